@@ -1,0 +1,35 @@
+"""The time and the inferences that one attempt at one problem may spend."""
+
+import math
+from time import perf_counter
+
+from d2p.errors import OutOfTime
+
+
+class Budget:
+    """Starts running when made. Every long loop calls `check_time`, so no signal is needed."""
+
+    def __init__(self, seconds: float | None = None, inferences: int | None = None) -> None:
+        self.started = perf_counter()
+        self.deadline = math.inf if seconds is None else self.started + seconds
+        self.inference_limit = 2**62 if inferences is None else inferences
+        self.inferences = 0
+
+    @property
+    def seconds(self) -> float:
+        return perf_counter() - self.started
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - perf_counter()
+
+    @property
+    def inferences_left(self) -> int:
+        return self.inference_limit - self.inferences
+
+    def check_time(self) -> None:
+        if perf_counter() > self.deadline:
+            raise OutOfTime("the time ran out")
+
+
+UNLIMITED = Budget()

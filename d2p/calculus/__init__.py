@@ -1,0 +1,1 @@
+"""The connection calculus: compiled rules, proofs, the checker and the environment."""

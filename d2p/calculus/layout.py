@@ -1,0 +1,108 @@
+"""The flat arrays that the compiled rules work on."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
+Records = Any  # A structured array; compiled code reads its fields as attributes.
+
+NONE = -1
+ROOT = 0  # The node of the start step. It has no literal.
+
+
+def _record(*ints: str, **others: type) -> np.dtype[np.void]:
+    return np.dtype([*others.items(), *[(name, np.int32) for name in ints]], align=True)
+
+
+# One token of a literal. `ground` is the same for equal ground subterms, and NONE for the rest.
+CELL = _record("token", "end", "ground")
+# `key` is twice the predicate, plus 1 if positive. Its connections are targets[begin:end].
+LITERAL = _record("cell", "key", "clause", "begin", "end")
+CLAUSE = _record("first", "stop", "variables")
+
+# A term is a cell and an offset: its variable n is bindings[offset + n]. Nothing is ever copied.
+BINDING = _record("cell", "offset", "seen")
+PENDING = _record("left", "left_offset", "right", "right_offset")
+
+# A goal. Nodes are stacked in the order they are worked, so a finished stack is the proof.
+NODE = _record(
+    "literal",
+    "offset",
+    "parent",  # The nearest literal of the path.
+    "entry",  # The literal by which this goal's clause was entered.
+    "lemma",  # The nearest closed goal in reach; its own `lemma` continues the list.
+    "trail",  # The trail's height, and the variables in use, before this goal was worked.
+    "variables",
+    "rule",
+    "partner",  # The clause of a start, the literal of an extension, else a node.
+    "back",  # For the search: the node to retry when this one fails, and what to try next.
+    "next_path",
+    "next_connection",
+    path_keys=np.int64,  # Bloom filters over the keys on the path and among the lemmas.
+    lemma_keys=np.int64,
+    cost=np.float32,
+)
+START, EXTENSION, REDUCTION, LEMMA = range(4)
+
+REGISTERS = _record(
+    "top",  # The node of the current goal.
+    "trail",
+    "variables",
+    "widest",  # The most variables in any clause.
+    "stamp",
+    "proved",
+    "fresh",  # The current goal has not been tried yet.
+    "hit_bound",
+    "abandoned",  # A unification was given up as too large, so the search is not complete.
+    inferences=np.int64,
+    work=np.int64,
+)
+
+
+class Code(NamedTuple):
+    """A matrix, as the kernel reads it."""
+
+    cells: Records
+    literals: Records
+    clauses: Records
+
+
+class Store(NamedTuple):
+    """A tableau under construction."""
+
+    nodes: Records
+    bindings: Records
+    trail: Ints
+    pending: Records
+    unvisited: Records
+    registers: Records
+
+
+SCRATCH_SIZE = 1 << 16
+
+
+def new_store(code: Code, nodes: int = 256, variables: int = 1024) -> Store:
+    widest = int(code.clauses["variables"].max(initial=0))
+    variables += 2 * widest
+    scratch = SCRATCH_SIZE + len(code.cells)
+    store = Store(
+        np.zeros(nodes, NODE),
+        np.zeros(variables, BINDING),
+        np.empty(variables, np.int32),
+        np.empty(scratch, PENDING),
+        np.empty(scratch, BINDING),
+        np.zeros(1, REGISTERS),
+    )
+    store.bindings["cell"] = NONE
+    store.registers["widest"] = widest
+    return store
+
+
+def doubled(code: Code, store: Store) -> Store:
+    larger = new_store(code, 2 * len(store.nodes), 2 * len(store.bindings))
+    for old, new in zip(store, larger, strict=True):
+        new[: len(old)] = old
+    return larger

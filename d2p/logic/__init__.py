@@ -1,0 +1,1 @@
+"""Terms, formulas, TPTP in and out, and clausal form. Pure Python."""

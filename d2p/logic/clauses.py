@@ -1,0 +1,83 @@
+"""The clausal form of a problem: axioms ∧ ¬conjecture, as clauses that remember their source."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from d2p.budget import UNLIMITED, Budget
+from d2p.logic.clausify import Clausifier
+from d2p.logic.equality import theory_axioms
+from d2p.logic.formulas import Formula, Junction, Not, deep_recursion
+from d2p.logic.problem import CONJECTURE_ROLES, Problem, Statement
+from d2p.logic.terms import EQUALITY, Literal, Signature, renumber_literals
+
+
+# The most clauses that a disjunction is multiplied out to, before definitions are used.
+# A saved proof names its translation, so a change of clausal form needs a new name here.
+TRANSLATIONS = {"standard": 24, "def": 1, "nodef": 1024}
+
+
+class Clause(NamedTuple):
+    literals: tuple[Literal, ...]
+    sources: tuple[Statement, ...]
+    theory: str = ""  # Names the axiom of equality, for a clause with no source.
+
+    @property
+    def is_from_conjecture(self) -> bool:
+        return bool(self.sources) and _states_the_goal(self.sources[0])
+
+    @property
+    def label(self) -> str:
+        return self.theory or ", ".join(source.name for source in self.sources)
+
+
+@dataclass(frozen=True, eq=False)
+class ClausalForm:
+    problem: Problem
+    translation: str
+    clauses: tuple[Clause, ...]
+    signature: Signature
+
+
+def clausal_form(
+    problem: Problem, translation: str = "standard", budget: Budget = UNLIMITED
+) -> ClausalForm:
+    signature = problem.signature.copy()
+    clausifier = Clausifier(signature, budget)
+    clauses: dict[tuple[Literal, ...], Clause] = {}
+
+    def add(literals: list[Literal], sources: tuple[Statement, ...], theory: str = "") -> None:
+        budget.check_time()
+        distinct = dict.fromkeys(literals)
+        if not any((False, atom) in distinct for positive, atom in distinct if positive):
+            ordered = renumber_literals(sorted(distinct, key=_working_order))
+            clauses.setdefault(ordered, Clause(ordered, sources, theory))
+
+    with deep_recursion():
+        for formula, sources in _asserted(problem):
+            for literals in clausifier.clauses(formula, TRANSLATIONS[translation]):
+                add(literals, sources)
+    for theory, literals in theory_axioms([lit for clause in clauses for lit in clause], signature):
+        add(literals, (), theory)
+    return ClausalForm(problem, translation, tuple(clauses.values()), signature)
+
+
+def _working_order(literal: Literal) -> tuple[bool, bool, int]:
+    """Literals that bind most and fail soonest go first. X = Y connects with anything: last."""
+    positive, atom = literal
+    relates_variables = atom[0] == EQUALITY and atom[1] < 0 and atom[2] < 0
+    return relates_variables, not positive, -len(atom)
+
+
+def _asserted(problem: Problem) -> list[tuple[Formula, tuple[Statement, ...]]]:
+    """What is to be refuted, the goal first. Several conjectures must all follow."""
+    asserted: list[tuple[Formula, tuple[Statement, ...]]] = []
+    if conjectures := problem.conjectures:
+        goal = Junction(True, [conjecture.formula for conjecture in conjectures])
+        asserted.append((Not(goal), tuple(conjectures)))
+    others = [s for s in problem.statements if s.role not in CONJECTURE_ROLES]
+    others.sort(key=lambda statement: not _states_the_goal(statement))
+    return asserted + [(statement.formula, (statement,)) for statement in others]
+
+
+def _states_the_goal(statement: Statement) -> bool:
+    return statement.role in CONJECTURE_ROLES or statement.role == "negated_conjecture"

@@ -1,0 +1,66 @@
+"""First-order formulas.
+
+    F ::= atom | ¬F | F ∧ … ∧ F | F ∨ … ∨ F | F ⇔ F | ∀X F | ∃X F
+
+The reader writes TPTP's other connectives with these. Each quantifier binds variables of its own,
+so nothing is ever captured.
+"""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from d2p.logic.terms import Term
+
+MAX_NESTING = 50_000
+_FRAMES_PER_LEVEL = 8
+
+
+@dataclass(slots=True, eq=False)
+class Atom:
+    term: Term
+
+
+@dataclass(slots=True, eq=False)
+class Not:
+    body: "Formula"
+
+
+@dataclass(slots=True, eq=False)
+class Junction:
+    """A conjunction or a disjunction. With no parts they are $true and $false."""
+
+    is_conjunction: bool
+    parts: list["Formula"]
+
+
+@dataclass(slots=True, eq=False)
+class Iff:
+    left: "Formula"
+    right: "Formula"
+
+
+@dataclass(slots=True, eq=False)
+class Quantified:
+    is_universal: bool
+    variables: list[int]
+    body: "Formula"
+
+
+Formula = Atom | Not | Junction | Iff | Quantified
+
+_recursion_lock = threading.RLock()
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Room to recurse over any formula. Python-to-Python calls take no C stack since 3.11."""
+    with _recursion_lock:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + _FRAMES_PER_LEVEL * MAX_NESTING)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(limit)

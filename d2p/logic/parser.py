@@ -1,0 +1,201 @@
+"""TPTP's FOF and CNF formulas.
+
+    formula ::= unit | unit & … & unit | unit '|' … '|' unit | unit connective unit
+    unit    ::= ~ unit | ![X, …]: unit | ?[X, …]: unit | (formula) | atom | term = term
+"""
+
+from collections.abc import Callable
+
+from d2p.errors import Inappropriate, LimitExceeded, SemanticError, TPTPSyntaxError
+from d2p.logic.formulas import MAX_NESTING, Atom, Formula, Iff, Junction, Not, Quantified
+from d2p.logic.scanner import Scanner, unquoted
+from d2p.logic.terms import EQUALITY, Literal, Signature
+
+LANGUAGES_READ = "D2P reads untyped first-order TPTP: FOF and CNF"
+
+_BINARY: dict[str, Callable[[Formula, Formula], Formula]] = {
+    "=>": lambda left, right: Junction(False, [Not(left), right]),
+    "<=": lambda left, right: Junction(False, [left, Not(right)]),
+    "<=>": Iff,
+    "<~>": lambda left, right: Not(Iff(left, right)),
+    "~|": lambda left, right: Not(Junction(False, [left, right])),
+    "~&": lambda left, right: Not(Junction(True, [left, right])),
+}
+_CONNECTIVES = {"&", "|", *_BINARY}
+
+
+class FormulaParser:
+    """Parses one formula. Recurses, so call it under `deep_recursion`."""
+
+    def __init__(self, scanner: Scanner, signature: Signature, name: str) -> None:
+        self._scanner, self._signature, self._name = scanner, signature, name
+        self._scope: dict[str, int] = {}
+        self._variable_count = 0
+        self._allow_free = False
+
+    def fof(self) -> Formula:
+        return self._formula(0)
+
+    def cnf(self) -> Formula:
+        """A clause, closed by a universal quantifier."""
+        self._allow_free = True
+        body = self._formula(0)
+        return Quantified(True, list(self._scope.values()), body)
+
+    def literals(self) -> tuple[Literal, ...]:
+        """A disjunction of literals, kept in order. Variables are shared between calls."""
+        self._allow_free = True
+        formula = self._formula(0)
+        is_disjunction = isinstance(formula, Junction) and not formula.is_conjunction
+        literals = []
+        for part in formula.parts if isinstance(formula, Junction) and is_disjunction else [formula]:
+            atom = part.body if isinstance(part, Not) else part
+            if not isinstance(atom, Atom):
+                raise self._scanner.error(TPTPSyntaxError, "expected a disjunction of literals")
+            literals.append(Literal(atom is part, atom.term))
+        return tuple(literals)
+
+    def _formula(self, depth: int) -> Formula:
+        scanner = self._scanner
+        formula = self._unit(depth)
+        connective = scanner.token
+        if connective not in _CONNECTIVES:
+            return formula
+        if connective in _BINARY:
+            scanner.take()
+            formula = _BINARY[connective](formula, self._unit(depth))
+        else:
+            parts = [formula]
+            while scanner.accept(connective):
+                parts.append(self._unit(depth))
+            formula = Junction(connective == "&", parts)
+        if scanner.token in _CONNECTIVES:
+            cause = f"{scanner.token} after {connective} is ambiguous in TPTP: add brackets"
+            raise scanner.error(TPTPSyntaxError, cause)
+        return formula
+
+    def _unit(self, depth: int) -> Formula:
+        scanner = self._scanner
+        self._check_nesting(depth)
+        token = scanner.token
+        if token == "(":
+            scanner.take()
+            formula = self._formula(depth + 1)
+            scanner.expect(")")
+            return formula
+        if token == "~":
+            scanner.take()
+            return Not(self._unit(depth + 1))
+        if token in ("!", "?"):
+            return self._quantified(depth)
+        if token in ("$true", "$false"):
+            return Junction(scanner.take() == "$true", [])
+        return self._atom()
+
+    def _quantified(self, depth: int) -> Formula:
+        scanner = self._scanner
+        if self._allow_free:
+            raise scanner.error(TPTPSyntaxError, "a cnf clause has no quantifiers: use fof")
+        is_universal = scanner.take() == "!"
+        scanner.expect("[")
+        shadowed: dict[str, int | None] = {}
+        while True:
+            if not "A" <= scanner.token < "[":
+                raise scanner.unexpected("a variable, which starts with a capital")
+            name = scanner.take()
+            shadowed.setdefault(name, self._scope.get(name))
+            self._bind(name)
+            if scanner.token == ":":
+                raise scanner.error(Inappropriate, f"{name} has a type. {LANGUAGES_READ}")
+            if not scanner.accept(","):
+                break
+        scanner.expect("]")
+        scanner.expect(":")
+        variables = [self._scope[name] for name in shadowed]
+        body = self._unit(depth + 1)
+        for name, outer in shadowed.items():
+            if outer is None:
+                del self._scope[name]
+            else:
+                self._scope[name] = outer
+        return Quantified(is_universal, variables, body)
+
+    def _atom(self) -> Formula:
+        scanner = self._scanner
+        position, could_be_predicate = scanner.position, scanner.at_word()
+        tokens: list[int] = []
+        self._term(tokens, could_be_predicate)
+        if scanner.token in ("=", "!="):
+            positive = scanner.take() == "="
+            self._term(tokens, False)
+            equation = Atom((EQUALITY, *tokens))
+            return equation if positive else Not(equation)
+        if not could_be_predicate:
+            cause = "expected a formula, found a term (a predicate starts with a small letter)"
+            raise scanner.error(TPTPSyntaxError, cause, position)
+        return Atom(tuple(tokens))
+
+    def _term(self, tokens: list[int], could_be_predicate: bool) -> None:
+        """Appends a term. A symbol's place is filled once its arguments are counted."""
+        scanner = self._scanner
+        unfinished: list[tuple[str, int, int]] = []  # name, place in tokens, arguments so far
+
+        def number(name: str, arity: int) -> int:
+            is_predicate = could_be_predicate and not unfinished and scanner.token not in ("=", "!=")
+            return self._signature.number(name, arity, is_predicate)
+
+        while True:
+            if "A" <= scanner.token < "[":
+                tokens.append(self._variable())
+            elif scanner.at_word():
+                name = unquoted(scanner.take())
+                if scanner.accept("("):
+                    unfinished.append((name, len(tokens), 1))
+                    self._check_nesting(len(unfinished))
+                    tokens.append(0)
+                    continue
+                tokens.append(number(name, 0))
+            else:
+                tokens.append(number(self._constant(), 0))
+            while unfinished:
+                name, place, arity = unfinished.pop()
+                if scanner.accept(","):
+                    unfinished.append((name, place, arity + 1))
+                    break
+                if not scanner.accept(")"):
+                    raise scanner.unexpected("',' or ')'")
+                tokens[place] = number(name, arity)
+            else:
+                return
+
+    def _constant(self) -> str:
+        """A numeral or a distinct object."""
+        scanner = self._scanner
+        token = scanner.token
+        if scanner.at_number() or (token[:1] == '"' and len(token) > 1):
+            return scanner.take()
+        if token[:1] == "$" and len(token) > 1 and token not in ("$true", "$false"):
+            raise scanner.error(Inappropriate, f"{token} is interpreted. {LANGUAGES_READ}")
+        raise scanner.unexpected("a formula or a term")
+
+    def _variable(self) -> int:
+        scanner = self._scanner
+        position = scanner.position
+        name = scanner.take()
+        if scanner.token == "(":
+            cause = f"{name} is a variable and takes no arguments (symbols start with a small letter)"
+            raise scanner.error(TPTPSyntaxError, cause, position)
+        if name not in self._scope:
+            if not self._allow_free:
+                cause = f"variable {name} is free in formula {self._name}; a fof formula is closed"
+                raise scanner.error(SemanticError, cause, position)
+            self._bind(name)
+        return self._scope[name]
+
+    def _bind(self, name: str) -> None:
+        self._scope[name] = ~self._variable_count
+        self._variable_count += 1
+
+    def _check_nesting(self, depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise self._scanner.error(LimitExceeded, f"nested deeper than {MAX_NESTING:,} levels")

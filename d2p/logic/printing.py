@@ -1,0 +1,40 @@
+"""Terms, literals and clauses as TPTP text."""
+
+from collections.abc import Iterable
+
+from d2p.logic.terms import EQUALITY, Literal, Signature, Term
+
+
+def show_token(token: int, signature: Signature) -> str:
+    return f"X{-token}" if token < 0 else signature.symbols[token].name
+
+
+def show_terms(tokens: Term, signature: Signature, between: str = "") -> str:
+    """One or more terms that follow each other in `tokens`."""
+    pieces: list[str] = []
+    missing: list[int] = []
+    for token in tokens:
+        if pieces and not missing:
+            pieces.append(between)
+        pieces.append(show_token(token, signature))
+        if arity := signature.arity(token):
+            pieces.append("(")
+            missing.append(arity)
+            continue
+        while missing and missing[-1] == 1:
+            missing.pop()
+            pieces.append(")")
+        if missing:
+            missing[-1] -= 1
+            pieces.append(",")
+    return "".join(pieces)
+
+
+def show_literal(literal: Literal, signature: Signature) -> str:
+    if literal.atom[0] == EQUALITY:
+        return show_terms(literal.atom[1:], signature, " = " if literal.positive else " != ")
+    return ("" if literal.positive else "~") + show_terms(literal.atom, signature)
+
+
+def show_clause(literals: Iterable[Literal], signature: Signature) -> str:
+    return " | ".join([show_literal(literal, signature) for literal in literals]) or "$false"

@@ -1,0 +1,94 @@
+"""Terms, literals and clauses.
+
+    term ::= variable | symbol(term, …, term)
+
+A term is stored flat, in prefix order: p(f(X), a) is (p, f, X, a). A symbol is its index in the
+signature, which knows its arity; variable n is ~n, so it is negative. Nothing that handles terms
+recurses, however deep they are.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+Term = tuple[int, ...]
+EQUALITY = 0
+
+
+class Literal(NamedTuple):
+    positive: bool
+    atom: Term
+
+    def negated(self) -> "Literal":
+        return Literal(not self.positive, self.atom)
+
+
+class Origin(IntEnum):
+    """Who made a symbol."""
+
+    USER = 0
+    SKOLEM = 1
+    DEFINITION = 2
+
+
+class Symbol(NamedTuple):
+    """One name used with two arities, or as predicate and as function, is two symbols."""
+
+    name: str
+    arity: int
+    is_predicate: bool
+
+
+@dataclass
+class Signature:
+    """The symbols of a problem, numbered as they are met. Equality is always number 0."""
+
+    symbols: list[Symbol] = field(default_factory=list)
+    origins: list[Origin] = field(default_factory=list)
+    _numbers: dict[tuple[str, int, bool], int] = field(default_factory=dict)
+    _names: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.number("=", 2, True)
+
+    def copy(self) -> "Signature":
+        return Signature(self.symbols[:], self.origins[:], dict(self._numbers), set(self._names))
+
+    def number(self, name: str, arity: int, is_predicate: bool, origin: Origin = Origin.USER) -> int:
+        number = self._numbers.get((name, arity, is_predicate))
+        if number is None:
+            number = self._numbers[name, arity, is_predicate] = len(self.symbols)
+            self.symbols.append(Symbol(name, arity, is_predicate))
+            self.origins.append(origin)
+            self._names.add(name)
+        return number
+
+    def invent(self, origin: Origin, arity: int, serial: int) -> int:
+        """A Skolem function or a definition's predicate, named unlike every other symbol."""
+        name = f"{'sk' if origin is Origin.SKOLEM else 'def'}{serial}"
+        while name in self._names:
+            name += "_"
+        return self.number(name, arity, origin is Origin.DEFINITION, origin)
+
+    def arity(self, token: int) -> int:
+        return 0 if token < 0 else self.symbols[token].arity
+
+
+def subterm_ends(arities: Sequence[int]) -> list[int]:
+    """For each position of a flat term, the position just past the subterm that starts there."""
+    ends = list(range(1, len(arities) + 1))
+    for position in range(len(arities) - 2, -1, -1):
+        for _ in range(arities[position]):
+            ends[position] = ends[ends[position]]
+    return ends
+
+
+def renumber(term: Iterable[int], numbers: dict[int, int]) -> Term:
+    """Numbers variables by first occurrence, going on from those already in `numbers`."""
+    return tuple([t if t >= 0 else numbers.setdefault(t, ~len(numbers)) for t in term])
+
+
+def renumber_literals(literals: Iterable[Literal]) -> tuple[Literal, ...]:
+    numbers: dict[int, int] = {}
+    return tuple([Literal(positive, renumber(atom, numbers)) for positive, atom in literals])
