@@ -1,0 +1,1 @@
+"""Problem sets: bundled, generated, downloaded, or the user's own."""

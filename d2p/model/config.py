@@ -1,0 +1,21 @@
+"""The sizes of a model."""
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class ModelConfig(Settings):
+    structure_width: PositiveInt = 64
+    structure_layers: PositiveInt = 8
+    world: bool = True  # Without the world model, a checkpoint holds prices only.
+    width: int = Field(64, gt=0, multiple_of=4)
+    latent: PositiveInt = 40
+    embedder_layers: PositiveInt = 1
+    state_layers: PositiveInt = 2
+    comparer_layers: PositiveInt = 2
+    summary_places: PositiveInt = 40
+    summary_place_width: PositiveInt = 12
+    meta_features: bool = False

@@ -1,0 +1,85 @@
+"""From latents back to literals. Decoding runs free, and knows arities, so its output is well formed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from d2p.logic.terms import Literal
+from d2p.model.embedders import Decoder
+from d2p.model.latent import LatentSlot
+from d2p.model.layers import MASKED, Packing, floats, take
+from d2p.model.scene import Scene
+from d2p.model.shapes import variable_codes
+
+_FEWEST_VARIABLES = 16
+
+
+def reconstruction_loss(
+    scene: Scene, decoder: Decoder, latents: Tensor, problems: Sequence[int], literals: Sequence[Literal]
+) -> Tensor:
+    """Nats per token. latents: [tokens, inputs]."""
+    packing = Packing([len(literal.atom) for literal in literals])
+    tokens = scene.symbol_rows(problems, literals)
+    variables = max(_FEWEST_VARIABLES, -int(tokens.min()))
+    logits, signs = decoder(latents, scene.symbols, floats(variable_codes(variables), latents))
+    foreign = np.arange(len(scene.matrices))[:, None] != scene.symbol_packing.owner
+    masks = floats(MASKED * np.pad(foreign, ((0, 0), (0, variables))), latents)
+    logits = logits + take(masks, np.asarray(problems)[packing.owner])
+    targets = torch.as_tensor(np.where(tokens < 0, len(scene.symbols) + ~tokens, tokens))
+    positive = floats([literal.positive for literal in literals], latents)
+    sign_loss = functional.binary_cross_entropy_with_logits(take(signs, packing.starts), positive)
+    return functional.cross_entropy(logits, targets.to(logits.device)) + 0.2 * sign_loss
+
+
+def decode(scene: Scene, problem: int, slots: Sequence[LatentSlot], as_clause: bool = False) -> list[Literal]:
+    """Reads the slots' token latents alone. In a clause, variables are numbered across literals."""
+    packing = Packing([len(slot.shape) for slot in slots])
+    return read_literals(
+        scene, problem, scene.world.decoder, scene.memory.tokens_of(slots), packing, as_clause
+    )
+
+
+def summarise(scene: Scene, slots: Sequence[LatentSlot]) -> Tensor:
+    packing = Packing([len(slot.shape) for slot in slots])
+    memory = scene.memory
+    return scene.world.summariser.summaries(memory.tokens_of(slots), memory.gists_of(slots), packing)
+
+
+def decode_summaries(scene: Scene, problem: int, summaries: Tensor) -> list[Literal]:
+    """Reads summaries alone: a literal ends where its arities say."""
+    packing = Packing([scene.world.summariser.places] * len(summaries))
+    unfolded = scene.world.summariser.unfold(summaries, packing)
+    return read_literals(scene, problem, scene.world.summary_decoder, unfolded, packing)
+
+
+@torch.no_grad()
+def read_literals(
+    scene: Scene, problem: int, decoder: Decoder, latents: Tensor, packing: Packing, as_clause: bool = False
+) -> list[Literal]:
+    signature = scene.matrices[problem].signature
+    first, count = scene.symbol_packing.starts[problem], len(signature.symbols)
+    variables = len(packing.owner) if as_clause else int(packing.lengths.max(initial=1))
+    codes = floats(variable_codes(1 << variables.bit_length()), latents)
+    logits, signs = (
+        part.cpu().numpy() for part in decoder(latents, scene.symbols[first : first + count], codes)
+    )
+    arities = np.pad(scene.matrices[problem].arities, (0, len(codes)))
+    is_predicate = np.pad([symbol.is_predicate for symbol in signature.symbols], (0, len(codes)))
+    logits[(packing.position == 0)[:, None] != is_predicate] = -np.inf
+
+    literals, seen = [], 0
+    for start, length in zip(packing.starts.tolist(), packing.lengths.tolist(), strict=True):
+        atom, missing, seen = list[int](), 1, seen if as_clause else 0
+        while missing:
+            allowed = count + seen + 1
+            room = length - len(atom) - missing
+            choice = int(
+                np.where(arities[:allowed] <= room, logits[start + len(atom), :allowed], -np.inf).argmax()
+            )
+            atom.append(choice if choice < count else ~(choice - count))
+            missing, seen = missing + int(arities[choice]) - 1, max(seen, choice - count + 1)
+        literals.append(Literal(bool(signs[start] > 0), tuple(atom)))
+    return literals

@@ -1,0 +1,93 @@
+"""What the heads make of latent states: the action mask, the reward and the discount."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from d2p.calculus.state import Role
+from d2p.model.actions import lowest_variable, offered, parts_of, renamed
+from d2p.model.comparer import Pair
+from d2p.model.dynamics import look_alikes
+from d2p.model.latent import LatentState, summaries_of
+from d2p.model.layers import MASKED, Packing, floats
+from d2p.model.scene import Scene
+
+_SURELY_NOT = -12.0
+
+
+class Assessment(NamedTuple):
+    """Logits. `connects` has one for each action offered to a goal, end to end."""
+
+    offers: Sequence[Sequence[int]]
+    connects: Tensor
+    irregular: Tensor
+    reward: Tensor
+    ends: Tensor
+
+    def proved(self) -> list[bool]:
+        return (self.reward > 0).tolist()
+
+    def masks(self, states: Sequence[LatentState]) -> list[list[int]]:
+        """The actions believed legal."""
+        connects, masks = iter((self.connects > 0).tolist()), []
+        for state, offers, irregular in zip(states, self.offers, (self.irregular > 0).tolist(), strict=True):
+            legal = [action for action in offers if not state.slots or next(connects)]
+            masks.append([] if irregular else legal)
+        return masks
+
+    def legal(self, states: Sequence[LatentState]) -> list[list[int]]:
+        """The masks, emptied where the episode is believed to end."""
+        ended = (self.ends > 0).tolist()
+        return [[] if ends else mask for mask, ends in zip(self.masks(states), ended, strict=True)]
+
+
+def repeat_pairs(scene: Scene, state: LatentState) -> list[Pair]:
+    """The pairs that regularity compares: the current clause's goals, and their like on the path."""
+    return [
+        (goal, above)
+        for index, goal in enumerate(state.slots)
+        if goal.depth == state.slots[0].depth and goal.role == Role.GOAL
+        for above in look_alikes(scene, state.problem, state.slots, index, Role.PATH)
+    ]
+
+
+def origin_logits(scene: Scene, states: Sequence[LatentState]) -> Tensor:
+    """[states, the scene's literals]: where in the matrix each current goal comes from."""
+    queries = scene.world.heads.origin(torch.stack([state.vectors[1] for state in states]))
+    foreign = np.array([state.problem for state in states])[:, None] != scene.literal_packing.owner
+    logits: Tensor = queries @ scene.literal_vectors.T + floats(MASKED * foreign, queries)
+    return logits
+
+
+def assess(
+    scene: Scene, states: Sequence[LatentState], offers: Sequence[Sequence[int]] | None = None
+) -> Assessment:
+    """`offers` narrows the actions that are judged; by default, all that are statically possible."""
+    offers = [offered(scene, state) for state in states] if offers is None else offers
+    connections = [_connection_pairs(scene, *both) for both in zip(states, offers, strict=True)]
+    repetitions = [repeat_pairs(scene, state) for state in states]
+    pairs = [pair for group in (*connections, *repetitions) for pair in group]
+    summaries = summaries_of(states)
+    connects = repeats = summaries.new_zeros(0)
+    if pairs:
+        comparison = scene.world.dynamics.comparer(scene.memory, pairs)
+        count = sum(map(len, connections))
+        connects, repeats = comparison.connects[:count], comparison.identical[count:]
+    possible = Packing([len(group) for group in connections]).max(connects[:, None], _SURELY_NOT)
+    irregular = Packing([len(group) for group in repetitions]).max(repeats[:, None], _SURELY_NOT)
+    evidence = 4 * torch.tanh(torch.cat([possible, irregular], 1).detach() / 4)
+    heads = scene.world.heads
+    reward, ends = heads.reward(summaries), heads.discount(torch.cat([summaries, evidence], 1))
+    return Assessment(offers, connects, irregular[:, 0], reward[:, 0], ends[:, 0])
+
+
+def _connection_pairs(scene: Scene, state: LatentState, actions: Sequence[int]) -> list[Pair]:
+    lowest, first_reduction = lowest_variable(state), scene.matrices[state.problem].first_reduction
+    return [
+        (state.slots[0], partner if action >= first_reduction else renamed(partner, lowest))
+        for action in actions
+        if (partner := parts_of(scene, state, action)[0]) is not None
+    ]

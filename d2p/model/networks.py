@@ -1,0 +1,101 @@
+"""Every trained part of D2P, and saving and loading them."""
+
+import os
+
+import torch
+from pydantic import ValidationError
+from torch import nn
+
+from d2p.errors import InputError
+from d2p.model.checkpoint import Checkpoint, read_checkpoint
+from d2p.model.comparer import Comparer
+from d2p.model.config import ModelConfig
+from d2p.model.embedders import Decoder, LiteralEncoder, Summariser, TokenTransformer
+from d2p.model.layers import mlp
+from d2p.model.pricing import StructureWeights
+from d2p.model.shapes import CODE_WIDTH
+from d2p.model.state_embedder import SlotTransformer
+
+META_FEATURES = ("goals", "depth", "lemmas", "variables", "tokens")
+
+
+class Encoders(nn.Module):
+    """What turns real things into latents. A dreamed step uses none of it."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.literals = LiteralEncoder(config)
+        self.states = SlotTransformer(config)
+
+
+class Dynamics(nn.Module):
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.comparer = Comparer(config)
+        self.tokens = TokenTransformer(config, config.latent)
+        self.carry = nn.Linear(config.latent, config.width)
+        self.action = nn.Linear(config.width, config.width)
+        self.states = SlotTransformer(config)
+
+
+class Heads(nn.Module):
+    """The action mask's head is the comparer's verdict."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        latent, width = config.latent, config.width
+        self.reward = mlp(latent, width, 1, start_at_zero=True)
+        self.discount = mlp(latent + 2, width, 1)
+        self.origin = nn.Linear(latent, config.structure_width)
+        self.gist = nn.Linear(latent, width)
+        self.meta = mlp(latent, width, len(META_FEATURES)) if config.meta_features else None
+
+
+class Behaviour(nn.Module):
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        inputs = config.latent + config.width + config.structure_width + 1
+        self.actor = mlp(inputs, 2 * config.width, 1, start_at_zero=True)
+        self.critic = mlp(config.latent, 2 * config.width, 1, start_at_zero=True)
+
+
+class WorldModel(nn.Module):
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.encoders = Encoders(config)
+        self.summariser = Summariser(config)
+        self.decoder = Decoder(config, config.latent)
+        self.summary_decoder = Decoder(config, config.summary_place_width + CODE_WIDTH + 1)
+        self.actions = nn.Linear(2 * config.width, config.width)
+        self.dynamics = Dynamics(config)
+        self.heads = Heads(config)
+        self.behaviour = Behaviour(config)
+
+
+class Model(nn.Module):
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.structure = StructureWeights(config.structure_width, config.structure_layers)
+        self.world_model = WorldModel(config) if config.world else None
+
+    @property
+    def world(self) -> WorldModel:
+        if self.world_model is None:
+            raise InputError("this checkpoint holds prices only; train one with a world model")
+        return self.world_model
+
+    def checkpoint(self) -> Checkpoint:
+        weights = {name: value.detach().cpu().numpy() for name, value in self.state_dict().items()}
+        return Checkpoint(self.config.model_dump(), weights)
+
+
+def load_model(path: str | os.PathLike[str] | None = None) -> Model:
+    """Loads a checkpoint or a run folder; by default, the shipped model."""
+    checkpoint = read_checkpoint(path)
+    try:
+        model = Model(ModelConfig(**checkpoint.config))
+        model.load_state_dict({name: torch.tensor(w) for name, w in checkpoint.weights.items()})
+    except (ValidationError, RuntimeError):
+        raise InputError(f"the weights in {path} do not fit its config") from None
+    return model.eval().requires_grad_(False)

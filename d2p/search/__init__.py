@@ -1,0 +1,1 @@
+"""Planners: ways to choose among the calculus's moves."""

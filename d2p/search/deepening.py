@@ -1,0 +1,101 @@
+"""Iterative deepening on price, and several such searches taking turns."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from d2p.budget import Budget
+from d2p.calculus.layout import ROOT, doubled, new_store
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import Outcome
+from d2p.calculus.stepping import actions_taken
+from d2p.search.backtracking import EXHAUSTED, NEEDS_ROOM, NO_CUT, PROVED, Menu, explore
+
+MAX_TABLEAU_NODES = 1 << 20
+_MAX_VARIABLES = 1 << 24
+_THIN_GROWTH, _THIN_ROUNDS = 1.5, 24
+_FIRST_TURN, _LONGEST_TURN = 2_000, 100_000
+
+
+@dataclass(frozen=True)
+class Strategy:
+    menu: Callable[[], Menu]  # Built at its first turn: most proofs come before that.
+    cut: int
+    step: float = 1.0
+    last_bound: float = math.inf
+    starts_everywhere: bool = False  # The menu holds a complete set of start clauses.
+    share: float = 1.0
+
+
+class Deepening:
+    """One strategy's search, which can be paused."""
+
+    def __init__(self, matrix: Matrix, strategy: Strategy) -> None:
+        self.strategy, self._code = strategy, matrix.code
+        self._menu, self._store = strategy.menu(), new_store(matrix.code)
+        self._bound = strategy.step
+        self._spent, self._spent_before, self._thin_rounds = 0, 0, 0
+        self.outcome: Outcome | None = None
+
+    def run(self, budget: Budget, inferences: int) -> None:
+        """Sets `outcome` if the search ends within `inferences`."""
+        stop = budget.inferences + inferences
+        while self.outcome is None and budget.inferences < stop:
+            budget.check_time()
+            quota, store = stop - budget.inferences, self._store
+            event = explore(self._code, store, self._menu, self.strategy.cut, self._bound, quota)
+            spent = int(store.registers[0]["inferences"])
+            budget.inferences, self._spent = budget.inferences + spent, self._spent + spent
+            if event == PROVED:
+                self.outcome = Outcome(actions_taken(self._code, store))
+            elif event == EXHAUSTED:
+                self._deepen()
+            elif event == NEEDS_ROOM:
+                self._grow()
+
+    def _deepen(self) -> None:
+        registers, strategy = self._store.registers[0], self.strategy
+        if not registers["hit_bound"]:
+            is_complete = strategy.cut == NO_CUT and strategy.starts_everywhere
+            self.outcome = Outcome(saturated=is_complete and not registers["abandoned"])
+        elif self._bound >= strategy.last_bound:
+            self.outcome = Outcome()
+        registers["hit_bound"] = self._store.nodes[ROOT]["next_connection"] = 0
+        # Rounds that hardly grow mean a long, narrow proof: equal steps would make that quadratic.
+        self._thin_rounds = self._thin_rounds + 1 if self._spent < _THIN_GROWTH * self._spent_before else 0
+        self._spent, self._spent_before = 0, self._spent
+        hurry = self._thin_rounds >= _THIN_ROUNDS and not self._menu.as_leancop
+        self._bound += max(strategy.step, hurry * self._bound / 4)
+
+    def _grow(self) -> None:
+        store = self._store
+        if len(store.nodes) < MAX_TABLEAU_NODES and len(store.bindings) < _MAX_VARIABLES:
+            self._store = doubled(self._code, store)
+        else:
+            self.outcome = Outcome()
+
+
+def take_turns(
+    matrix: Matrix, strategies: Sequence[Strategy], budget: Budget, at_most: int = 2**62
+) -> Outcome:
+    """Shares the inferences among the strategies, in turns that grow longer.
+
+    So the split is fair whenever the budget ends, and the result does not depend on the clock.
+    """
+    searches: dict[int, Deepening] = {}
+    running, turn = list(range(len(strategies))), _FIRST_TURN
+    stop = budget.inferences + min(at_most, budget.inferences_left)
+    while running:
+        for index in running[:]:
+            if budget.inferences >= stop:
+                return Outcome()
+            if index not in searches:
+                searches[index] = Deepening(matrix, strategies[index])
+            search = searches[index]
+            search.run(budget, min(math.ceil(turn * search.strategy.share), stop - budget.inferences))
+            if search.outcome == Outcome():
+                running.remove(index)
+            elif search.outcome is not None:
+                return search.outcome
+        turn = min(turn * 3 // 2, _LONGEST_TURN)
+    return Outcome()

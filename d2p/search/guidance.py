@@ -1,0 +1,76 @@
+"""The actor and the critic at work: judging real states, and the latent world for MCTS."""
+
+from collections.abc import Sequence
+
+import torch
+
+from d2p.budget import Budget
+from d2p.calculus.state import Engine, State
+from d2p.model.behaviour import options_of, value_logits
+from d2p.model.environment import first_state, imagine
+from d2p.model.latent import LatentState
+from d2p.model.scene import Scene, fits
+from d2p.search.mcts import Leaf
+from d2p.search.real_world import Judge, Judgement
+
+
+@torch.no_grad()
+def judge_latents(
+    scene: Scene, states: Sequence[LatentState], legal: Sequence[Sequence[int]], corrected: bool = True
+) -> list[Judgement]:
+    if not any(legal):
+        return [({}, 0.0) for _ in states]
+    behaviour = scene.world.behaviour
+    policies = options_of(scene, states, legal).policy(behaviour, corrected).exp().tolist()
+    values = value_logits(behaviour, states).sigmoid().tolist()
+    return [
+        (dict(zip(actions, policy, strict=False)), value if actions else 0.0)
+        for actions, policy, value in zip(legal, policies, values, strict=True)
+    ]
+
+
+@torch.no_grad()
+def judge_real(
+    scene: Scene, problems: Sequence[int], states: Sequence[State], corrected: bool = True
+) -> list[Judgement]:
+    """A state that is over, or too large for the model, gets no priors."""
+    judgements: list[Judgement] = [({}, 0.0) for _ in states]
+    if live := [index for index, state in enumerate(states) if state.legal and fits(state)]:
+        latents = scene.observe([problems[i] for i in live], [states[i] for i in live])
+        legal = [states[index].legal for index in live]
+        for index, judgement in zip(live, judge_latents(scene, latents, legal, corrected), strict=True):
+            judgements[index] = judgement
+    return judgements
+
+
+def single_judge(scene: Scene, corrected: bool = True) -> Judge:
+    """For a scene of one problem."""
+    return lambda states: judge_real(scene, [0] * len(states), states, corrected)
+
+
+class DreamWorld:
+    """Every step is dreamed. The engine only replays what the dream takes for a proof."""
+
+    def __init__(self, scene: Scene, engine: Engine, budget: Budget) -> None:
+        self.scene, self._engine, self._budget = scene, engine, budget
+
+    def root(self) -> Leaf:
+        state, legal = first_state(self.scene)
+        return Leaf(state, *judge_latents(self.scene, [state], [legal])[0])
+
+    def step(self, moves: Sequence[tuple[LatentState, int]]) -> list[Leaf]:
+        dreamed = imagine(self.scene, moves)
+        judgements = judge_latents(self.scene, dreamed.states, dreamed.legal)
+        return [
+            Leaf(state, *judgement, proved)
+            for state, judgement, proved in zip(dreamed.states, judgements, dreamed.proved, strict=True)
+        ]
+
+    def real_steps(self, actions: list[int]) -> tuple[int, bool]:
+        engine, before = self._engine, self._engine.inferences
+        engine.rewind(0)
+        for action in actions:
+            if not engine.try_step(action):
+                break
+        self._budget.inferences += engine.inferences - before
+        return len(engine.actions), engine.proved

@@ -1,0 +1,39 @@
+"""leanCoP's own search on the compiled rules: it finds the Prolog engine's proof, step for step."""
+
+import math
+
+import numpy as np
+
+from d2p.budget import Budget
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import Outcome
+from d2p.leancop.settings import Settings
+from d2p.search.backtracking import FULL_CUT, NO_CUT, Menu
+from d2p.search.deepening import Strategy, take_turns
+
+
+def leancop_strategy(matrix: Matrix, settings: Settings) -> Strategy:
+    """Every price is 1, so the bound is a limit on the path's length."""
+    from_conjecture = settings.conj and matrix.from_conjecture.any()
+    candidates = np.flatnonzero(matrix.from_conjecture if from_conjecture else matrix.all_negative)
+    starts = (candidates[:1] if settings.scut else candidates).astype(np.int32)
+    menu = Menu(
+        starts,
+        np.ones(len(starts), np.float32),
+        matrix.targets,
+        np.ones(len(matrix.targets), np.float32),
+        True,
+    )
+    return Strategy(
+        lambda: menu,
+        FULL_CUT if settings.cut else NO_CUT,
+        last_bound=settings.comp or math.inf,
+        starts_everywhere=not (settings.conj or settings.scut),
+    )
+
+
+def kernel_search(matrix: Matrix, settings: Settings, budget: Budget) -> Outcome:
+    outcome = take_turns(matrix, [leancop_strategy(matrix, settings)], budget)
+    if settings.comp and outcome == Outcome():
+        return take_turns(matrix, [leancop_strategy(matrix, Settings())], budget)
+    return outcome

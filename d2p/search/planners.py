@@ -1,0 +1,98 @@
+"""Planners by name. Making one loads all that it needs, so that no problem's clock pays for that."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from d2p.budget import Budget
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import Outcome
+from d2p.errors import InputError, LimitExceeded
+from d2p.leancop.engine import prolog_search
+from d2p.leancop.process import PROLOG
+from d2p.leancop.settings import DEFAULT_SETTINGS, parse_settings
+from d2p.model.checkpoint import read_checkpoint
+from d2p.model.structure import StructureEncoder
+from d2p.search.deepening import take_turns
+from d2p.search.leancop_style import kernel_search
+from d2p.search.names import MAX_SIMULATIONS, PLANNERS
+from d2p.search.priced import priced_strategies, unguided_strategies
+from d2p.search.warm_up import warm_up
+
+_OPENING_INFERENCES, _OPENING_SHARE = 2_000, 0.01
+_UNGUIDED_SHARE = 0.15
+
+
+class Planner(NamedTuple):
+    name: str
+    search: Callable[[Matrix, Budget], Outcome]
+    translation: str = "standard"
+
+
+def make_planner(
+    name: str = "auto",
+    model: str | os.PathLike[str] | None = None,
+    settings: str | None = None,
+    simulations: int = MAX_SIMULATIONS,
+) -> Planner:
+    """`settings` are leanCoP's. With any planner but `leancop`, they ask for its search, compiled."""
+    if name not in PLANNERS:
+        raise InputError(f"there is no planner {name}; choose from {', '.join(PLANNERS)}")
+    if settings is not None and name not in ("auto", "unguided", "leancop"):
+        raise InputError(f"leanCoP's settings go with the planners unguided and leancop, not {name}")
+    example = warm_up()
+    if name == "leancop" or settings is not None:
+        chosen = parse_settings(DEFAULT_SETTINGS if settings is None else settings)
+        name, search = (name, prolog_search) if name == "leancop" else ("unguided", kernel_search)
+        if name == "leancop":
+            PROLOG.start()
+        planner = Planner(name, lambda matrix, budget: search(matrix, chosen, budget), chosen.translation)
+    elif name == "unguided":
+        planner = Planner(
+            name, lambda matrix, budget: take_turns(matrix, unguided_strategies(matrix), budget)
+        )
+    elif name in ("auto", "priced"):
+        encoder = read_checkpoint(model).structure_encoder()
+        encoder.prices(example)
+        guided = _portfolio if name == "auto" else _priced
+        planner = Planner(name, lambda matrix, budget: guided(encoder, matrix, budget))
+    else:
+        planner = _neural_planner(name, model, simulations)
+    planner.search(example, Budget(inferences=100))
+    return planner
+
+
+def _priced(encoder: StructureEncoder, matrix: Matrix, budget: Budget) -> Outcome:
+    return take_turns(matrix, priced_strategies(matrix, encoder.prices(matrix, budget=budget)), budget)
+
+
+def _portfolio(encoder: StructureEncoder, matrix: Matrix, budget: Budget) -> Outcome:
+    """A moment of unguided search; then priced search, with unguided beside it for unfamiliar ground."""
+    strategies = unguided_strategies(matrix)
+    opening = min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left))
+    if (outcome := take_turns(matrix, strategies, budget, opening)) != Outcome():
+        return outcome
+    with suppress(LimitExceeded):  # Too large for the model: unguided search gets the whole budget.
+        priced = priced_strategies(matrix, encoder.prices(matrix, budget=budget))
+        strategies = priced + [replace(s, share=s.share * _UNGUIDED_SHARE) for s in strategies]
+    return take_turns(matrix, strategies, budget)
+
+
+def _neural_planner(name: str, path: str | os.PathLike[str] | None, simulations: int) -> Planner:
+    from d2p.model.networks import load_model  # Only these planners pay for importing torch.
+    from d2p.search.neural import greedy_search, tree_search
+
+    model = load_model(path)
+
+    def search(matrix: Matrix, budget: Budget) -> Outcome:
+        if not matrix.literals:
+            return take_turns(matrix, unguided_strategies(matrix), budget)
+        if name == "greedy":
+            return greedy_search(model, matrix, budget)
+        # Dreamed steps are not inferences, but a limit on those should still end the search.
+        most = min(simulations, budget.inferences_left)
+        return Outcome(tree_search(model, matrix, budget, dream=name == "dream").run(budget, most))
+
+    return Planner(name, search)

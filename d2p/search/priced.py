@@ -1,0 +1,49 @@
+"""Priced search: cheapest connection first, deepening on the summed price along the path."""
+
+from functools import cache
+
+import numpy as np
+
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.prices import Prices
+from d2p.search.backtracking import FULL_CUT, NO_CUT, SUBPROOF_CUT, Menu
+from d2p.search.deepening import Strategy
+
+_OTHER_START_PRICE = 6.0
+
+
+def plain_prices(matrix: Matrix) -> Prices:
+    """Prices with no model: dearer for a longer clause, and for a goal with more connections."""
+    literals, clauses = matrix.code.literals, matrix.code.clauses
+    target_clauses = literals["clause"][matrix.targets]
+    rivals = np.bincount(matrix.goals, matrix.usable[target_clauses], len(literals))
+    sizes = clauses["stop"] - clauses["first"]
+    connections = 0.3 + 0.5 * np.log(rivals.clip(1))[matrix.goals] + np.log(sizes[target_clauses])
+    preferred = matrix.from_conjecture[matrix.start_clauses]
+    starts = np.where(preferred | ~preferred.any(), 0.5, _OTHER_START_PRICE)
+    return Prices(*[p.astype(np.float32) for p in (starts, connections, np.zeros(len(literals)))])
+
+
+def menu_of(matrix: Matrix, prices: Prices) -> Menu:
+    usable_targets = matrix.usable[matrix.code.literals["clause"][matrix.targets]]
+    connections = np.where(usable_targets, prices.connections, np.float32("inf"))
+    # Positive floats sort as their bits do, so one integer sort orders by list, then by price.
+    lists = matrix.code.literals["begin"][matrix.goals].astype(np.int64)
+    order = np.argsort(lists << 32 | connections.view(np.int32), kind="stable")
+    starts = np.argsort(prices.starts, kind="stable")
+    starts = starts[matrix.usable[matrix.start_clauses[starts]]]
+    start_clauses, targets = matrix.start_clauses[starts], matrix.targets[order]
+    return Menu(start_clauses, prices.starts[starts], targets, connections[order], False)
+
+
+def priced_strategies(matrix: Matrix, prices: Prices, step: float = 2.0) -> list[Strategy]:
+    menu = cache(lambda: menu_of(matrix, prices))
+    return [
+        Strategy(menu, SUBPROOF_CUT, step),
+        Strategy(menu, FULL_CUT, step, share=0.25),
+        Strategy(menu, NO_CUT, step, starts_everywhere=True, share=0.25),
+    ]
+
+
+def unguided_strategies(matrix: Matrix) -> list[Strategy]:
+    return priced_strategies(matrix, plain_prices(matrix), step=1.0)

@@ -1,0 +1,51 @@
+"""The real calculus as a world for MCTS."""
+
+from collections.abc import Callable, Sequence
+
+from d2p.budget import Budget
+from d2p.calculus.state import Engine, State
+from d2p.errors import LimitExceeded
+from d2p.search.mcts import Leaf
+
+Judgement = tuple[dict[int, float], float]  # Priors, and a value.
+Judge = Callable[[Sequence[State]], list[Judgement]]
+
+
+def uniform_judge(states: Sequence[State]) -> list[Judgement]:
+    """No model: every legal action is as likely, and every open state as good."""
+    return [({action: 1 / len(state.legal) for action in state.legal}, 0.5) for state in states]
+
+
+class RealWorld:
+    """A node's state is the list of actions that lead to it."""
+
+    def __init__(self, engine: Engine, judge: Judge, budget: Budget) -> None:
+        self._engine, self._judge, self._budget = engine, judge, budget
+
+    def root(self) -> Leaf:
+        self._engine.rewind(0)
+        return Leaf([], *self._judge([self._engine.state()])[0])
+
+    def step(self, moves: Sequence[tuple[list[int], int]]) -> list[Leaf]:
+        states = []
+        for actions, action in moves:
+            self._engine.go_to(actions)
+            states.append(step_within(self._engine, action, self._budget))
+        return [
+            Leaf([*actions, action], *judgement, state.proved)
+            for (actions, action), state, judgement in zip(moves, states, self._judge(states), strict=True)
+        ]
+
+    def real_steps(self, actions: list[int]) -> tuple[int, bool]:
+        return len(actions), True
+
+
+def step_within(engine: Engine, action: int, budget: Budget) -> State:
+    """Steps, and charges the budget. A state too large to write out offers no action."""
+    before = engine.inferences
+    engine.step(action)
+    budget.inferences += engine.inferences - before
+    try:
+        return engine.state()
+    except LimitExceeded:
+        return State((), (), False, ())

@@ -1,0 +1,18 @@
+"""Loads or compiles the kernel ahead of time, so that no problem's clock pays for it."""
+
+from functools import cache
+
+from d2p.budget import Budget
+from d2p.calculus.episodes import checked_proof
+from d2p.calculus.matrix import Matrix
+from d2p.logic.clauses import clausal_form
+from d2p.logic.problem import parse
+from d2p.search.deepening import take_turns
+from d2p.search.priced import unguided_strategies
+
+
+@cache
+def warm_up() -> Matrix:
+    matrix = Matrix(clausal_form(parse("fof(warm_up, conjecture, p => p).")))
+    checked_proof(matrix, take_turns(matrix, unguided_strategies(matrix), Budget()).actions or [])
+    return matrix

@@ -1,0 +1,1 @@
+"""Algorithm 6: the replay, planned queries, the two updates, and the run folder."""

@@ -1,0 +1,141 @@
+"""Every setting of a run. A preset is a TOML file that overrides some of them."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from d2p.errors import InputError
+from d2p.logic.problem import read_file
+from d2p.model.config import ModelConfig, Settings
+from d2p.paths import ASSETS
+
+PRESETS = ASSETS / "presets"
+_MOST_DRIFT = 0.1
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class LossWeights(Settings):
+    price: NonNegativeFloat = 1.0
+    imitation: NonNegativeFloat = 0.3
+    value: NonNegativeFloat = 1.0
+    goal: NonNegativeFloat = 1.0
+    action: NonNegativeFloat = 0.5
+    summary: NonNegativeFloat = 0.5
+    token_kl: NonNegativeFloat = 0.0002
+    state: NonNegativeFloat = 0.1
+    state_kl: NonNegativeFloat = 0.0002
+    reward: NonNegativeFloat = 0.5
+    discount: NonNegativeFloat = 0.5
+    mask: NonNegativeFloat = 1.0
+    identity: NonNegativeFloat = 1.0
+    meta: NonNegativeFloat = 0.1
+    binding: NonNegativeFloat = 1.0
+    next_goal: NonNegativeFloat = 1.0
+    dynamics: NonNegativeFloat = 0.01
+    representation: NonNegativeFloat = 0.001
+
+
+class QueryConfig(Settings):
+    """Problems attempted in each iteration, by each planner."""
+
+    priced: NonNegativeInt = 24
+    greedy: NonNegativeInt = 12
+    random: NonNegativeInt = 4
+    mcts: NonNegativeInt = 1
+    inferences: PositiveInt = 50_000
+    price_noise: NonNegativeFloat = 0.25
+    epsilon: Share = 0.2
+    simulations: PositiveInt = 64
+    step_limit: PositiveInt = 32
+    real_steps: PositiveInt | None = None  # A cap on each iteration's inferences, for fair comparisons.
+    engine: Literal["kernel", "prolog"] = "kernel"
+
+
+class ReplayConfig(Settings):
+    proofs: PositiveInt = 50_000
+    attempts: PositiveInt = 8_000
+    proof_share: Share = 0.75
+    first_problems: NonNegativeInt = 200
+    first_inferences: NonNegativeInt = 20_000  # Of unguided search; 0 starts from random play alone.
+
+
+class DreamConfig(Settings):
+    mode: Literal["batched", "a3c", "off"] = "batched"
+    every: PositiveInt = 4  # Updates of the world model per dream.
+    workers: PositiveInt = 2
+    problems: PositiveInt = 6
+    horizon: PositiveInt = 4
+    trace: Share = 0.9
+    entropy: NonNegativeFloat = 0.01
+    anchor: NonNegativeFloat = 1.0
+    price_weight: NonNegativeFloat = 0.1
+    learning_rate: PositiveFloat = 0.0005
+    slow_critic: Share = 0.05
+
+
+class TrainConfig(Settings):
+    seed: int = Field(0, ge=0, lt=2**63)
+    minutes: PositiveFloat = 10.0
+    iterations: PositiveInt | None = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    threads: PositiveInt = 1
+    cached_problems: PositiveInt = 2_000
+    discount: Share = 0.99
+    train_steps: PositiveInt = 8
+    batch_problems: PositiveInt = 10
+    unroll: PositiveInt = 3
+    longest_literal: int = Field(64, gt=0, le=256)  # Longer ones are rare, and cost their square.
+    learning_rate: PositiveFloat = 0.004
+    structure_learning_rate: PositiveFloat = 0.003
+    weight_decay: NonNegativeFloat = 0.05
+    averaging: Share = 0.005  # Checkpoints and queries use a running average of the weights.
+    validate_every: PositiveInt = 5
+    validation_problems: NonNegativeInt = 60
+    validation_inferences: PositiveInt = 5_000
+    model: ModelConfig = ModelConfig()
+    losses: LossWeights = LossWeights()
+    queries: QueryConfig = QueryConfig()
+    replay: ReplayConfig = ReplayConfig()
+    dream: DreamConfig = DreamConfig()
+
+    @model_validator(mode="after")
+    def _drifts_slowly(self) -> Self:
+        new = self.queries.greedy + self.queries.random + self.queries.mcts
+        if new > _MOST_DRIFT * self.replay.attempts:
+            raise ValueError("an iteration may replace at most a tenth of replay.attempts")
+        return self
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def validated(settings: dict[str, Any], where: object) -> TrainConfig:
+    try:
+        return TrainConfig(**settings)
+    except ValidationError as error:
+        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
+        raise InputError(f"bad settings in {where}: {'; '.join(faults)}") from None
+
+
+def load_preset(preset: str, **overrides: Any) -> TrainConfig:
+    """`preset` is a bundled preset's name or a TOML file. Overrides that are None are left out."""
+    path = PRESETS / f"{preset}.toml" if preset in preset_names() else Path(preset)
+    if not path.is_file():
+        raise InputError(f"{preset} is neither a file nor a preset ({', '.join(preset_names())})")
+    try:
+        settings = tomllib.loads(read_file(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+    return validated(settings | {k: v for k, v in overrides.items() if v is not None}, preset)

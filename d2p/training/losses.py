@@ -1,0 +1,246 @@
+"""The world model's named losses on one batch of windows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor
+from torch.nn import functional
+
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import Role, State
+from d2p.model.actions import offered
+from d2p.model.behaviour import options_of, value_logits
+from d2p.model.decoding import reconstruction_loss, summarise
+from d2p.model.dynamics import Prediction, dream_step, look_alikes
+from d2p.model.heads import assess, origin_logits, repeat_pairs
+from d2p.model.latent import LatentState, summaries_of
+from d2p.model.layers import Gaussian, Packing, floats, take
+from d2p.model.pricing import START, choice_log_probabilities
+from d2p.model.scene import Encoded, Scene, by_itself
+from d2p.model.structure import Offers, StructureEncoder
+from d2p.training.batches import Window
+from d2p.training.replay import Experience
+
+_FREE_NATS = 1.0
+_OFFERS_JUDGED = 5
+
+
+def price_loss(
+    encoder: StructureEncoder, offers: Offers, matrices: Sequence[Matrix], batch: Sequence[Experience]
+) -> dict[str, Tensor]:
+    """Cross-entropy of the proofs' choices. A long proof counts as the root of its length."""
+    choices, weights = [], []
+    for problem, (_, solution, _) in enumerate(batch):
+        if solution is not None:
+            goals = [START, *solution.origins]
+            choices += [(problem, *choice) for choice in zip(goals, solution.actions, strict=True)]
+            weights += [len(goals) ** -0.5] * len(goals)
+    if not choices:
+        return {}
+    nats = -choice_log_probabilities(encoder, offers, matrices, choices)
+    return {"price": nats @ floats(weights, nats) / sum(weights)}
+
+
+def binary_loss(logits: Tensor, targets: ArrayLike) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits, floats(targets, logits))
+
+
+class WorldLosses:
+    """Each step of `compute` adds terms under their names; terms of one name are averaged."""
+
+    def __init__(self, scene: Scene, windows: Sequence[Window], rng: np.random.Generator) -> None:
+        self._scene, self._windows, self._rng = scene, windows, rng
+        self._problems = [window.problem for window in windows for _ in window.states]
+        self._real = [state for window in windows for state in window.states]
+        self._firsts = Packing([len(window.states) for window in windows]).starts.tolist()
+        self._terms: dict[str, list[Tensor]] = defaultdict(list)
+
+    def compute(self, unroll: bool = True) -> dict[str, Tensor]:
+        scene = self._scene
+        goals = scene.encode_new_literals(self._problems, self._real)
+        latents, posterior = scene.observe_with_posterior(self._problems, self._real)
+        offers = [self._some_offers(*both) for both in zip(latents, self._real, strict=True)]
+        self._autoencode("action", scene.embed_clauses(self._clauses_needed(offers)))
+        if goals is not None:
+            self._autoencode("goal", goals)
+            self._summaries(goals)
+            self._states(latents, posterior)
+            dreamed = self._unroll(latents, posterior, goals.posterior) if unroll else {}
+            # Half of the heads' lessons are on dreamed states, which is where they will be used.
+            seen = [
+                dreamed.get(i, state) if self._rng.random() < 0.5 else state
+                for i, state in enumerate(latents)
+            ]
+            self._heads(seen, offers)
+            self._identity(seen)
+            self._behaviour(seen)
+        return {name: torch.stack(terms).mean() for name, terms in self._terms.items()}
+
+    def _some_offers(self, state: LatentState, real: State) -> list[int]:
+        """A few of the statically possible actions, with a legal one if there is any."""
+        offers = offered(self._scene, state)
+        if len(offers) <= _OFFERS_JUDGED:
+            return offers
+        some = [offers[index] for index in self._rng.permutation(len(offers))[:_OFFERS_JUDGED]]
+        if real.legal and set(some).isdisjoint(real.legal):
+            some[0] = real.legal[self._rng.integers(len(real.legal))]
+        return some
+
+    def _clauses_needed(self, offers: Sequence[Sequence[int]]) -> list[tuple[int, int]]:
+        wanted = [(p, a) for p, actions in zip(self._problems, offers, strict=True) for a in actions]
+        for window in self._windows:
+            rivals = [a for state in window.states[:-1] for a in state.legal] if window.is_proof else []
+            first_start = self._scene.matrices[window.problem].first_start
+            wanted += [(window.problem, action) for action in (*window.actions, *rivals, first_start)]
+        matrices = self._scene.matrices
+        return [(p, matrices[p].clause_of(a)) for p, a in wanted if a < matrices[p].first_reduction]
+
+    def _autoencode(self, name: str, encoded: Encoded) -> None:
+        scene = self._scene
+        latents = scene.memory.tokens_of(encoded.slots)
+        loss = reconstruction_loss(scene, scene.world.decoder, latents, encoded.problems, encoded.literals)
+        self._terms[name].append(loss)
+        self._terms["token_kl"].append(encoded.posterior.divergence().mean())
+
+    def _summaries(self, goals: Encoded) -> None:
+        scene, world = self._scene, self._scene.world
+        packing = Packing([len(slot.shape) for slot in goals.slots])
+        unfolded = world.summariser.unfold(summarise(scene, goals.slots), packing)
+        loss = reconstruction_loss(scene, world.summary_decoder, unfolded, goals.problems, goals.literals)
+        self._terms["summary"].append(loss)
+
+    def _states(self, latents: Sequence[LatentState], posterior: Gaussian) -> None:
+        """A slot's vector gives back its literal's gist, and its place in the matrix."""
+        scene, heads = self._scene, self._scene.world.heads
+        vectors = torch.cat([state.vectors[1:] for state in latents])
+        slots = [slot for state in latents for slot in state.slots]
+        loss = functional.mse_loss(heads.gist(vectors), scene.memory.gists_of(slots).detach())
+        working = [state for state in latents if state.slots]
+        origins = [scene.literal_packing.starts[state.problem] + state.slots[0].origin for state in working]
+        logits = origin_logits(scene, working)
+        self._terms["state"].append(
+            loss + functional.cross_entropy(logits, torch.tensor(origins).to(logits.device))
+        )
+        self._terms["state_kl"].append(posterior.divergence().mean())
+        if heads.meta is not None:
+            counts = floats(np.log1p([_meta_features(state) for state in self._real]), vectors)
+            self._terms["meta"].append(functional.mse_loss(heads.meta(summaries_of(latents)), counts))
+
+    def _unroll(
+        self, latents: Sequence[LatentState], posterior: Gaussian, token_posterior: Gaussian
+    ) -> dict[int, LatentState]:
+        """Dreams each window from its first state. Returns dreamed states by their real one's index."""
+        dreamed: dict[int, LatentState] = {}
+        rows = Packing([len(state.vectors) for state in latents])
+        for step in range(max(len(window.actions) for window in self._windows)):
+            going = [
+                (i + step, w)
+                for i, w in zip(self._firsts, self._windows, strict=True)
+                if step < len(w.actions)
+            ]
+            moves = [(dreamed.get(index, latents[index]), window.actions[step]) for index, window in going]
+            targets = [index + 1 for index, _ in going]
+            prediction = dream_step(self._scene, moves, [self._real[index] for index in targets])
+            dreamed.update(zip(targets, prediction.states, strict=True))
+            if prediction.binding_loss is not None:
+                self._terms["binding"].append(prediction.binding_loss)
+            wanted = Packing(rows.lengths[targets]).rows_from(rows.starts[targets])
+            self._match(posterior.rows(wanted), prediction.prior)
+            self._match_tokens(prediction, [latents[index] for index in targets], targets, token_posterior)
+        return dreamed
+
+    def _match(self, posterior: Gaussian, prior: Gaussian) -> None:
+        """The balanced KL: the prior moves toward the posterior faster than the other way."""
+        self._terms["dynamics"].append(posterior.detached().divergence(prior).clamp(min=_FREE_NATS).mean())
+        self._terms["representation"].append(
+            posterior.divergence(prior.detached()).clamp(min=_FREE_NATS).mean()
+        )
+
+    def _match_tokens(
+        self,
+        prediction: Prediction,
+        observed: Sequence[LatentState],
+        targets: Sequence[int],
+        posterior: Gaussian,
+    ) -> None:
+        """The changed literals should match their posteriors, and decode to the real ones."""
+        changed = [
+            (state.problem, mine, theirs, by_itself(real.literal))
+            for state, seen, index in zip(prediction.states, observed, targets, strict=True)
+            for mine, theirs, real in zip(state.slots, seen.slots, self._real[index].slots, strict=True)
+            if mine.tokens >= prediction.token_rows
+        ]
+        if not changed or prediction.token_prior is None:
+            return
+        scene, (problems, mine, theirs, literals) = self._scene, zip(*changed, strict=True)
+        packing = Packing([len(slot.shape) for slot in mine])
+        prior = prediction.token_prior.rows(
+            packing.rows_from([s.tokens - prediction.token_rows for s in mine])
+        )
+        self._match(posterior.rows(packing.rows_from([slot.tokens for slot in theirs])), prior)
+        latents = scene.memory.tokens_of(mine)
+        self._terms["next_goal"].append(
+            reconstruction_loss(scene, scene.world.decoder, latents, list(problems), literals)
+        )
+
+    def _heads(self, states: Sequence[LatentState], offers: Sequence[Sequence[int]]) -> None:
+        heads = assess(self._scene, states, offers)
+        self._terms["reward"].append(binary_loss(heads.reward, [real.proved for real in self._real]))
+        self._terms["discount"].append(binary_loss(heads.ends, [not real.legal for real in self._real]))
+        legal, regular = [], []
+        for real, actions in zip(self._real, offers, strict=True):
+            if real.slots:
+                legal += [action in real.legal for action in actions]
+                regular += [bool(real.legal) or not _is_irregular(real)] * len(actions)
+        # Regularity empties the mask whatever would connect, so those states teach nothing here.
+        if any(regular):
+            kept = np.flatnonzero(regular)
+            self._terms["mask"].append(binary_loss(take(heads.connects, kept), np.array(legal)[kept]))
+
+    def _identity(self, states: Sequence[LatentState]) -> None:
+        """Pairs that regularity and lemmas compare. A lemma met again leaves two equal lemmas behind."""
+        scene, pairs, identical = self._scene, [], []
+        for state, real in zip(states, self._real, strict=True):
+            literal_of = {id(mine): slot.literal for mine, slot in zip(state.slots, real.slots, strict=True)}
+            candidates = repeat_pairs(scene, state)
+            for index, slot in enumerate(state.slots):
+                if index == 0 or (slot.role == Role.LEMMA and slot.depth == state.slots[0].depth):
+                    alike = look_alikes(scene, state.problem, state.slots, index, Role.LEMMA)
+                    candidates += [(slot, other) for other in alike if other is not slot]
+            verdicts = [literal_of[id(left)] == literal_of[id(right)] for left, right in candidates]
+            order = self._rng.permutation(len(candidates)).tolist()
+            for index in order[:2] + [index for index in order[2:] if verdicts[index]][:1]:
+                pairs.append(candidates[index])
+                identical.append(verdicts[index])
+        if pairs:
+            comparison = scene.world.dynamics.comparer(scene.memory, pairs)
+            self._terms["identity"].append(binary_loss(comparison.identical, identical))
+
+    def _behaviour(self, states: Sequence[LatentState]) -> None:
+        scene, behaviour = self._scene, self._scene.world.behaviour
+        returns = [value for window in self._windows for value in window.returns]
+        self._terms["value"].append(binary_loss(value_logits(behaviour, states), returns))
+        shown = [
+            (first + step, action)
+            for first, window in zip(self._firsts, self._windows, strict=True)
+            for step, action in enumerate(window.actions if window.is_proof else ())
+        ]
+        if shown:
+            legal = [self._real[index].legal for index, _ in shown]
+            policy = options_of(scene, [states[index] for index, _ in shown], legal).policy(behaviour)
+            chosen = [actions.index(action) for actions, (_, action) in zip(legal, shown, strict=True)]
+            self._terms["imitation"].append(-policy[range(len(shown)), chosen].mean())
+
+
+def _is_irregular(state: State) -> bool:
+    path = {slot.literal for slot in state.slots if slot.role == Role.PATH}
+    return any(goal.depth == state.slots[0].depth and goal.literal in path for goal in state.goals)
+
+
+def _meta_features(state: State) -> list[int]:
+    tokens = [token for slot in state.slots for token in slot.literal.atom]
+    roles = [slot.role for slot in state.slots]
+    return [*[roles.count(role) for role in Role], len({token for token in tokens if token < 0}), len(tokens)]
