@@ -1,0 +1,35 @@
+"""D2P, Dreaming to Prove: a connection prover that learns a world model of its calculus."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from d2p.errors import D2PError, ProofRejected
+from d2p.logic.problem import Problem, load, parse
+
+if TYPE_CHECKING:
+    from d2p.api import check, embed, make_env, stepper
+    from d2p.output import format_result
+    from d2p.prover import Result, prove
+
+__all__ = [
+    "D2PError",
+    "Problem",
+    "ProofRejected",
+    "Result",
+    "check",
+    "embed",
+    "format_result",
+    "load",
+    "make_env",
+    "parse",
+    "prove",
+    "stepper",
+]
+_HOMES = {"Result": "prover", "prove": "prover", "format_result": "output"}
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that reading and checking never wait for numba."""
+    if name not in __all__:
+        raise AttributeError(f"module 'd2p' has no attribute '{name}'")
+    return getattr(import_module(f"d2p.{_HOMES.get(name, 'api')}"), name)

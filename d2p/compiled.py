@@ -15,8 +15,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def _cache_folder() -> str:
     # numba checks only a function's own file, and would miss a change in what it calls.
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    digest = hashlib.sha256(b"".join(text for text in sources if b"d2p.compiled " in text))
+    package = Path(__file__).parent
+    digest = hashlib.sha256((package / "calculus" / "layout.py").read_bytes())
+    for text in map(Path.read_bytes, sorted(package.rglob("*.py"))):
+        digest.update(text if b"from d2p.compiled import" in text else b"")
     return str(user_cache_path("d2p") / "compiled" / digest.hexdigest()[:16])
 
 
@@ -25,11 +27,11 @@ _CACHE_FOLDER = _cache_folder()
 
 def compiled(function: Function) -> Function:
     """A compiled function that Python calls."""
-    folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER  # type: ignore[attr-defined]
+    folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
     try:
         return cast(Function, numba.njit(cache=True, nogil=True)(function))
     finally:
-        numba.config.CACHE_DIR = folder  # type: ignore[attr-defined]
+        numba.config.CACHE_DIR = folder
 
 
 def inlined(function: Function) -> Function:

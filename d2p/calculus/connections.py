@@ -43,7 +43,7 @@ def connect(code: Code, budget: Budget) -> tuple[Ints, Ints]:
         first = stop
     for users, targets in shared:
         code.literals["begin"][users], code.literals["end"][users] = size, size + len(targets)
-        table[0, size : size + len(targets)], table[1, size : size + len(targets)] = users[0], targets
+        table[0, size : size + len(targets)], table[1, size : size + len(targets)] = (users[0], targets)
         size += len(targets)
     return table[0, :size].copy(), table[1, :size].copy()
 

@@ -1,6 +1,7 @@
 """An episode is a list of actions: the calculus gives back everything else."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.calculus.checker import check_proof
@@ -8,6 +9,7 @@ from d2p.calculus.kernel import Kernel
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.proof import Proof
 from d2p.calculus.state import State
+from d2p.errors import LimitExceeded
 
 
 def checked_proof(matrix: Matrix, actions: Sequence[int], budget: Budget = UNLIMITED) -> Proof:
@@ -21,14 +23,18 @@ def checked_proof(matrix: Matrix, actions: Sequence[int], budget: Budget = UNLIM
     return proof
 
 
-def states_along(matrix: Matrix, actions: Sequence[int], first: int = 0) -> list[State]:
-    """The state after `first` actions, and after each later one."""
-    kernel = Kernel(matrix)
+def states_along(
+    matrix: Matrix, actions: Sequence[int], first: int = 0, keep: Callable[[State], bool] = lambda _: True
+) -> list[State]:
+    """The state after `first` actions and after each later one, for as long as `keep` holds."""
+    kernel, states = Kernel(matrix), []
     kernel.go_to(actions[:first])
-    states = [kernel.state()]
-    for action in actions[first:]:
-        kernel.step(action)
-        states.append(kernel.state())
+    with suppress(LimitExceeded):
+        while keep(state := kernel.state()):
+            states.append(state)
+            if len(kernel.actions) == len(actions):
+                break
+            kernel.step(actions[len(kernel.actions)])
     return states
 
 

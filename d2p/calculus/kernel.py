@@ -64,9 +64,7 @@ class Kernel(Engine):
     def state(self) -> State:
         slots: list[Slot] = []
         if self.actions and not self.proved:
-            roles, levels, origins, offsets = zip(
-                *stepping.live_slots(self._code, self._store), strict=True
-            )
+            roles, levels, origins, offsets = zip(*stepping.live_slots(self._code, self._store), strict=True)
             literals = self._instances(origins, offsets)
             slots = [
                 Slot(_ROLES[role], levels[-1] - level, origin, literal)

@@ -36,6 +36,7 @@ NODE = _record(
     "lemma",  # The nearest closed goal in reach; its own `lemma` continues the list.
     "trail",  # The trail's height, and the variables in use, before this goal was worked.
     "variables",
+    "undisturbed",  # The sibling before it was closed without binding any variable older than itself.
     "rule",
     "partner",  # The clause of a start, the literal of an extension, else a node.
     "back",  # For the search: the node to retry when this one fails, and what to try next.

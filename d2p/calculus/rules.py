@@ -1,15 +1,19 @@
 """The connection calculus. Stepping, MCTS and the fast search all apply these functions.
 
-    start       a copy of a clause M₁ ∨ … ∨ Mₙ gives the goals M₁ … Mₙ
-    extension   goal L, a copy of K ∨ M₁ ∨ … ∨ Mₙ, σ(L) = σ(¬K): goals M₁ … Mₙ, with L on their path
-    reduction   goal L, K on its path, σ(L) = σ(¬K): L is closed
-    lemma       goal L, identical to a closed sibling of itself or of a path literal: L is closed
-    regularity  no open literal of the current clause is identical to one on its path
+start       a copy of a clause M₁ ∨ … ∨ Mₙ gives the goals M₁ … Mₙ
+extension   goal L, a copy of K ∨ M₁ ∨ … ∨ Mₙ, σ(L) = σ(¬K): goals M₁ … Mₙ, with L on their path
+reduction   goal L, K on its path, σ(L) = σ(¬K): L is closed
+lemma       goal L, identical to a closed sibling of itself or of a path literal: L is closed
+regularity  no open literal of the current clause is identical to one on its path
 """
 
 from d2p.calculus.layout import EXTENSION, LEMMA, NONE, REDUCTION, ROOT, START, Code, Store
 from d2p.calculus.unification import equate, undo_bindings
 from d2p.compiled import inlined
+
+# Lemmas and regularity only save work, so they look no further back than this many literals.
+# Otherwise very wide and very deep proofs would take quadratic time. leancop.pl has the same number.
+REACH = 256
 
 
 @inlined
@@ -55,14 +59,14 @@ def _repeats(code: Code, store: Store, literal: int, offset: int, node: int) -> 
 @inlined
 def is_regular(code: Code, store: Store) -> bool:
     goal = store.nodes[store.registers[0].top]
-    literal = goal.literal if goal.parent != ROOT else NONE
+    literal = NONE if goal.parent == ROOT or goal.undisturbed else goal.literal
     while literal != NONE:
         if goal.path_keys & _key_bit(code.literals[literal].key):
-            ancestor = goal.parent
-            while ancestor != ROOT:
+            ancestor, reach = goal.parent, REACH
+            while ancestor != ROOT and reach:
                 if _repeats(code, store, literal, goal.offset, ancestor):
                     return False
-                ancestor = store.nodes[ancestor].parent
+                ancestor, reach = store.nodes[ancestor].parent, reach - 1
         literal = next_literal(code, literal, goal.entry)
     return True
 
@@ -71,11 +75,12 @@ def is_regular(code: Code, store: Store) -> bool:
 def try_lemma(code: Code, store: Store) -> bool:
     goal = store.nodes[store.registers[0].top]
     lemma = goal.lemma if goal.lemma_keys & _key_bit(code.literals[goal.literal].key) else NONE
-    while lemma != NONE:
+    reach = REACH
+    while lemma != NONE and reach:
         if _repeats(code, store, goal.literal, goal.offset, lemma):
             goal.rule, goal.partner = LEMMA, lemma
             return True
-        lemma = store.nodes[lemma].lemma
+        lemma, reach = store.nodes[lemma].lemma, reach - 1
     return False
 
 
@@ -120,6 +125,14 @@ def choose_start(store: Store, clause: int) -> None:
 
 
 @inlined
+def _bound_nothing_older(store: Store, node: int) -> bool:
+    index, height = store.nodes[node].trail, store.registers[0].trail
+    while index < height and store.trail[index] >= store.nodes[node].variables:
+        index += 1
+    return bool(index == height)
+
+
+@inlined
 def advance(code: Code, store: Store) -> int:
     """Moves to the next goal once a rule has succeeded, or sets `proved`.
 
@@ -141,7 +154,7 @@ def advance(code: Code, store: Store) -> int:
             new.path_keys = goal.path_keys
             if current != ROOT:
                 new.path_keys |= _key_bit(code.literals[goal.literal].key)
-            new.variables = registers.variables
+            new.variables, new.undisturbed = registers.variables, False
             registers.top += 1
             return NONE
     while current != ROOT:
@@ -151,7 +164,7 @@ def advance(code: Code, store: Store) -> int:
             new.literal, new.offset, new.entry = sibling, closed.offset, closed.entry
             new.parent, new.lemma, new.path_keys = closed.parent, current, closed.path_keys
             new.lemma_keys = closed.lemma_keys | _key_bit(code.literals[closed.literal].key)
-            new.variables = registers.variables
+            new.variables, new.undisturbed = (registers.variables, _bound_nothing_older(store, current))
             registers.top += 1
             return int(current)
         current = closed.parent

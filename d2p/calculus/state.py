@@ -44,6 +44,13 @@ class State(NamedTuple):
         return not self.proved and not self.legal
 
 
+class Outcome(NamedTuple):
+    """What a planner found: a proof's actions, that there is none, or neither."""
+
+    actions: list[int] | None = None
+    saturated: bool = False
+
+
 class Engine(ABC):
     """The calculus, one action at a time. Lemmas and regularity apply by themselves."""
 

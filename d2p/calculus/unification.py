@@ -1,7 +1,7 @@
 """Unification with the occurs check, over shared structure.
 
-    f(s₁ … sₙ) ≐ f(t₁ … tₙ)  ⟶  s₁ ≐ t₁, …, sₙ ≐ tₙ
-    X ≐ t                    ⟶  bind X to t, unless X occurs in t
+f(s₁ … sₙ) ≐ f(t₁ … tₙ)  ⟶  s₁ ≐ t₁, …, sₙ ≐ tₙ
+X ≐ t                    ⟶  bind X to t, unless X occurs in t
 """
 
 from d2p.calculus.layout import NONE, Code, Store

@@ -10,7 +10,6 @@ from d2p.logic.formulas import Formula, Junction, Not, deep_recursion
 from d2p.logic.problem import CONJECTURE_ROLES, Problem, Statement
 from d2p.logic.terms import EQUALITY, Literal, Signature, renumber_literals
 
-
 # The most clauses that a disjunction is multiplied out to, before definitions are used.
 # A saved proof names its translation, so a change of clausal form needs a new name here.
 TRANSLATIONS = {"standard": 24, "def": 1, "nodef": 1024}
@@ -38,9 +37,7 @@ class ClausalForm:
     signature: Signature
 
 
-def clausal_form(
-    problem: Problem, translation: str = "standard", budget: Budget = UNLIMITED
-) -> ClausalForm:
+def clausal_form(problem: Problem, translation: str = "standard", budget: Budget = UNLIMITED) -> ClausalForm:
     signature = problem.signature.copy()
     clausifier = Clausifier(signature, budget)
     clauses: dict[tuple[Literal, ...], Clause] = {}

@@ -1,8 +1,8 @@
 """One formula to clauses that are satisfiable exactly when it is.
 
-    ∃Y F                 ⟶  F[Y := sk(the universal variables that F uses)]
-    A ∨ (B ∧ C)          ⟶  (A ∨ B) ∧ (A ∨ C)           while that gives few clauses
-    A ∨ (B ∧ C)          ⟶  (A ∨ d) ∧ (¬d ∨ B) ∧ (¬d ∨ C)   otherwise, with d new
+∃Y F                 ⟶  F[Y := sk(the universal variables that F uses)]
+A ∨ (B ∧ C)          ⟶  (A ∨ B) ∧ (A ∨ C)           while that gives few clauses
+A ∨ (B ∧ C)          ⟶  (A ∨ d) ∧ (¬d ∨ B) ∧ (¬d ∨ C)   otherwise, with d new
 """
 
 from itertools import chain, count, product
@@ -116,8 +116,8 @@ class Clausifier:
         if formula not in self._names:
             variables = sorted(free, reverse=True)
             name = self._names[formula] = Atom(self._invent(Origin.DEFINITION, variables))
-            for direction in ([Not(name), formula], [name, Not(formula)]):
-                self._pending.append(Quantified(True, variables, Junction(False, direction)))
+            for direction in (Junction(False, [Not(name), formula]), Junction(False, [name, Not(formula)])):
+                self._pending.append(Quantified(True, variables, direction))
         return self._names[formula]
 
     def _survey(self, formula: Formula) -> tuple[frozenset[int], int]:

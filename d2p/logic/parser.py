@@ -1,7 +1,7 @@
 """TPTP's FOF and CNF formulas.
 
-    formula ::= unit | unit & … & unit | unit '|' … '|' unit | unit connective unit
-    unit    ::= ~ unit | ![X, …]: unit | ?[X, …]: unit | (formula) | atom | term = term
+formula ::= unit | unit & … & unit | unit '|' … '|' unit | unit connective unit
+unit    ::= ~ unit | ![X, …]: unit | ?[X, …]: unit | (formula) | atom | term = term
 """
 
 from collections.abc import Callable

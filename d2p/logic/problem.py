@@ -1,6 +1,6 @@
 """A TPTP problem: annotated formulas, with includes followed.
 
-    fof(name, role, formula, annotations…).    include('file', [name, …]).
+fof(name, role, formula, annotations…).    include('file', [name, …]).
 """
 
 import os

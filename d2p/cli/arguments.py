@@ -1,0 +1,54 @@
+"""Arguments that several commands share."""
+
+import argparse
+import math
+from collections.abc import Callable
+from typing import Any
+
+Commands = Any  # argparse gives its subparsers no public type.
+Options = argparse.Namespace
+
+SET_HELP = "a folder, a .tar.* or .zip of TPTP files, or a name from `d2p data list`"
+
+
+def add_command(
+    commands: Commands, name: str, run: Callable[[Options], int | None]
+) -> argparse.ArgumentParser:
+    """The function's docstring is the command's help."""
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _bounded(kind: Callable[[str], Any], lowest: float, highest: float, wanted: str) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        try:
+            if lowest <= (value := kind(text)) <= highest:
+                return value
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
+
+    return convert
+
+
+positive_int = _bounded(int, 1, 2**62, "a positive whole number, such as 200000")
+positive_float = _bounded(float, math.ulp(0), 1e9, "a positive number, such as 2.5")
+seed_number = _bounded(int, 0, 2**32, "a whole number from 0 to 2^32")
+port_number = _bounded(int, 1, 65535, "a port from 1 to 65535")
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model", metavar="M", help="a checkpoint or a run folder (default: the shipped model)"
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def announce_compilation() -> None:
+    from d2p import compiled
+
+    compiled.announce_compilation()

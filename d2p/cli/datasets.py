@@ -1,0 +1,60 @@
+"""d2p data."""
+
+from pathlib import Path
+
+from d2p.cli.arguments import Commands, Options, add_command, positive_int, seed_number
+from d2p.cli.tables import print_figures
+from d2p.errors import InputError
+
+_MOST_GENERATED = 100_000
+
+
+def register(commands: Commands) -> None:
+    actions = add_command(commands, "data", overview).add_subparsers(metavar="ACTION")
+    add_command(actions, "list", list_sets)
+    add_command(actions, "download", download).add_argument("name", metavar="NAME")
+    add = add_command(actions, "generate", generate).add_argument
+    add("family", metavar="FAMILY", help="arithmetic or sets")
+    add("--out", type=Path, required=True, metavar="FOLDER")
+    add("--count", type=positive_int, default=300, metavar="N")
+    add("--seed", type=seed_number, default=0, metavar="N")
+
+
+def overview(options: Options) -> None:
+    """List, download and generate problem sets."""
+    list_sets(options)
+
+
+def list_sets(_: Options) -> None:
+    """List the sets that can be named."""
+    from d2p.data.downloads import SOURCES
+    from d2p.data.sets import BUNDLED, available_sets
+
+    abouts = BUNDLED | {name: f"Mizar: {source.about}" for name, source in SOURCES.items()}
+    ready = available_sets()
+    rows = [
+        {"set": n, "state": "ready" if n in ready else "not downloaded", "holds": a}
+        for n, a in abouts.items()
+    ]
+    print_figures(rows, as_json=False)
+
+
+def download(options: Options) -> None:
+    """Download a public set from GitHub."""
+    from d2p.data import downloads
+
+    if options.name not in downloads.SOURCES:
+        raise InputError(f"cannot download {options.name}; choose from {', '.join(downloads.SOURCES)}")
+    print(f"{options.name} is in {downloads.download(options.name)}")
+
+
+def generate(options: Options) -> None:
+    """Write graded, seeded problems to a folder."""
+    from d2p.data.generators import FAMILIES, write_generated
+
+    if options.family not in FAMILIES:
+        raise InputError(f"there is no generator {options.family}; choose from {', '.join(FAMILIES)}")
+    if options.count > _MOST_GENERATED:
+        raise InputError(f"at most {_MOST_GENERATED:,} problems are generated at once")
+    write_generated(options.family, options.count, options.seed, options.out)
+    print(f"Wrote {options.count} problems to {options.out}")

@@ -1,0 +1,129 @@
+"""d2p bench and lab."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from d2p.cli.arguments import (
+    SET_HELP,
+    Commands,
+    Options,
+    add_command,
+    add_json,
+    add_model,
+    announce_compilation,
+    positive_float,
+    positive_int,
+    seed_number,
+)
+from d2p.cli.tables import print_figures
+from d2p.errors import InputError
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "lab", lab)
+    parser.add_argument("experiment", choices=("bandits", "tabular", "policy-gradient"))
+    parser.add_argument("--seed", type=seed_number, default=0, metavar="N")
+    add_json(parser)
+
+    benchmarks = commands.add_parser("bench", help="Run a benchmark.").add_subparsers(
+        metavar="BENCHMARK", required=True
+    )
+
+    def add(
+        run: Callable[[Options], int | None], problems: int | None, uses_model: bool = True
+    ) -> argparse.ArgumentParser:
+        parser = add_command(benchmarks, run.__name__, run)
+        parser.add_argument("set", metavar="SET", help=SET_HELP)
+        sampled = f"a seeded sample (default: {problems or 'all'})"
+        parser.add_argument("--problems", type=positive_int, default=problems, metavar="N", help=sampled)
+        if uses_model:
+            add_model(parser)
+        add_json(parser)
+        return parser
+
+    add(loading, None, uses_model=False)
+    add(engines, 200, uses_model=False).add_argument(
+        "--inferences", type=positive_int, default=50_000, metavar="N"
+    )
+    add(peers, 300).add_argument("--time", type=positive_float, default=1.0, metavar="S")
+    add(agreement, 1000).add_argument("--time", type=positive_float, default=0.2, metavar="S")
+    add(planners, 300).add_argument("--simulations", type=positive_int, default=200, metavar="N")
+    parser = add(claims, 600)
+    parser.add_argument("--train", required=True, metavar="SET", help="what the short runs learn from")
+    parser.add_argument("--preset", default="claims", metavar="P", help="their settings")
+    parser.add_argument("--seeds", type=positive_int, default=3, metavar="N")
+    parser.add_argument("--arms", default="abc", help="a: dreaming; b: no dreaming; c: no world model")
+
+
+def _sample(options: Options) -> dict[str, Path]:
+    from d2p.data.sets import open_set
+    from d2p.measure.evaluation import sample_of
+
+    announce_compilation()
+    return sample_of(open_set(options.set), options.problems)
+
+
+def lab(options: Options) -> None:
+    """Run one of the reinforcement-learning experiments that D2P builds on."""
+    from d2p.rl.lab import EXPERIMENTS
+
+    print_figures(EXPERIMENTS[options.experiment](options.seed), options.json)
+
+
+def loading(options: Options) -> int:
+    """Time reading, clausal form and the connection table."""
+    from d2p.measure.peers import loading_times
+
+    print_figures(figures := loading_times(_sample(options)), options.json)
+    return bool(figures["failures"])
+
+
+def engines(options: Options) -> int:
+    """Inferences per second of the kernel and of Prolog, on the same searches."""
+    from d2p.measure.peers import engine_speeds
+
+    print_figures(figures := engine_speeds(_sample(options), options.inferences), options.json)
+    return bool(figures["searches that differ"])
+
+
+def peers(options: Options) -> None:
+    """Problems proved at equal time by D2P, leanCoP and E."""
+    from d2p.measure.peers import proofs_at_equal_time
+
+    print_figures(proofs_at_equal_time(_sample(options), options.time, options.model), options.json)
+
+
+def agreement(options: Options) -> int:
+    """Remove an axiom from each problem, and compare verdicts with E's."""
+    from d2p.measure import peers
+
+    print_figures(figures := peers.agreement(_sample(options), options.time, options.model), options.json)
+    return bool(figures["disagreements"])
+
+
+def planners(options: Options) -> None:
+    """Problems proved at equal simulations by MCTS: unguided, guided and dreaming."""
+    from d2p.measure.evaluation import matrices_of
+    from d2p.measure.planning import compare_planners
+    from d2p.model.networks import load_model
+
+    matrices = matrices_of(_sample(options))
+    print_figures(compare_planners(load_model(options.model), matrices, options.simulations), options.json)
+
+
+def claims(options: Options) -> None:
+    """Is dreaming faster than the real calculus, and does it help on unseen problems?"""
+    from d2p.measure.generalisation import ARMS, compare_arms
+    from d2p.measure.planning import simulation_speeds
+    from d2p.model.networks import load_model
+    from d2p.training.config import load_preset
+    from d2p.training.tasks import Tasks
+
+    if not options.arms or set(options.arms) - set(ARMS):
+        raise InputError("--arms takes some of the letters a, b and c")
+    config, problems = load_preset(options.preset), _sample(options)
+    unseen = list(filter(None, map(Tasks(problems, cached=1).get, problems)))
+    speed = simulation_speeds(load_model(options.model), [task.matrix for task in unseen[:30]], 256)
+    arms = compare_arms(config, options.train, options.set, unseen, options.arms, options.seeds)
+    print_figures({"speed": speed, "generalisation": arms}, options.json)

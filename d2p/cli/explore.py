@@ -1,0 +1,46 @@
+"""d2p explore."""
+
+import os
+import sys
+from pathlib import Path
+
+from d2p.cli.arguments import Commands, Options, add_command, port_number
+from d2p.logic.problem import load
+from d2p.paths import ASSETS, ROOT
+
+STREAMLIT_SETTINGS = {
+    "server.address": "127.0.0.1",
+    "server.fileWatcherType": "none",
+    "server.showEmailPrompt": "false",
+    "server.maxUploadSize": "64",
+    "browser.gatherUsageStats": "false",
+    "client.toolbarMode": "minimal",
+    "runner.magicEnabled": "false",
+    "theme.base": str(ASSETS / "theme.toml"),
+}
+
+
+def register(commands: Commands) -> None:
+    add = add_command(commands, "explore", explore).add_argument
+    add("file", metavar="FILE", nargs="?", help="a TPTP problem to open first")
+    add("--port", type=port_number, metavar="N", help="default: 8501, or the next one free")
+    add(
+        "--runs",
+        type=Path,
+        default="runs",
+        metavar="FOLDER",
+        help="where training runs are kept (default: runs)",
+    )
+
+
+def explore(options: Options) -> None:
+    """Open the explorer in a browser, on this machine only."""
+    environment = os.environ | {"D2P_RUNS": os.path.abspath(options.runs)}
+    if options.file is not None:
+        load(options.file)
+        environment["D2P_OPEN"] = os.path.abspath(options.file)
+    settings = STREAMLIT_SETTINGS | ({"server.port": str(options.port)} if options.port else {})
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(ROOT / "explorer" / "app.py")]
+    os.execve(
+        sys.executable, command + [f"--{name}={value}" for name, value in settings.items()], environment
+    )

@@ -1,0 +1,49 @@
+"""Parses the command line, runs the command, and turns failures into one line."""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Sequence
+
+from d2p.cli import datasets, experiments, explore, proving, training
+from d2p.errors import D2PError
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser("d2p", description="Dreaming to Prove: a theorem prover that learns.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for module in (explore, proving, training, datasets, experiments):
+        module.register(commands)
+    options = parser.parse_args(arguments)
+    try:
+        return int(options.run(options) or 0)
+    except D2PError as error:
+        print(f"d2p: {error}", file=sys.stderr)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(
+            f"d2p: {error.strerror or error}{f': {error.filename}' if error.filename else ''}",
+            file=sys.stderr,
+        )
+    except MemoryError:
+        print("d2p: out of memory", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("d2p: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    return 1
+
+
+def run() -> None:
+    # Time limits are for one core, and these matrices are too small to gain from more.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    # Formulas hold no cycles; collecting often would only walk them again and again.
+    gc.set_threshold(200_000, 50, 100)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    status = main()
+    gc.freeze()  # Spares the interpreter's last collection, which takes a tenth of a second.
+    sys.exit(status)

@@ -1,0 +1,137 @@
+"""d2p prove, check and eval."""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+from d2p.budget import UNLIMITED, Budget
+from d2p.cli.arguments import (
+    SET_HELP,
+    Commands,
+    Options,
+    add_command,
+    add_model,
+    announce_compilation,
+    positive_float,
+    positive_int,
+)
+from d2p.errors import D2PError, InputError, ProofRejected
+from d2p.logic.problem import Problem, load, parse, read_file, read_text
+from d2p.output import format_result, status_line
+from d2p.search.names import MAX_SIMULATIONS, PLANNERS
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "prove", prove)
+    parser.add_argument("file", metavar="FILE", help="a TPTP problem in FOF or CNF; - is standard input")
+    _add_search(parser)
+    styles = parser.add_mutually_exclusive_group()
+    styles.add_argument(
+        "--json", dest="style", action="store_const", const="json", default="tptp", help="print JSON"
+    )
+    styles.add_argument("--text", dest="style", action="store_const", const="text", help="explain each step")
+
+    parser = add_command(commands, "check", check)
+    parser.add_argument("problem", metavar="PROBLEM")
+    parser.add_argument("proof", metavar="PROOF", help="what `d2p prove` printed; - is standard input")
+
+    parser = add_command(commands, "eval", evaluate)
+    parser.add_argument("set", metavar="SET", help=SET_HELP)
+    _add_search(parser)
+    parser.add_argument("--workers", type=positive_int, default=1, metavar="N", help="processes (default: 1)")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="F.jsonl", help="gets one line per problem"
+    )
+
+
+def _add_search(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--time",
+        type=positive_float,
+        metavar="S",
+        help="seconds per problem (default: 10, or none with --inferences)",
+    )
+    add("--inferences", type=positive_int, metavar="N", help="inferences per problem")
+    planners = "; ".join(f"{name}: {about}" for name, about in PLANNERS.items())
+    add("--planner", choices=PLANNERS, default="auto", metavar="P", help=planners)
+    add_model(parser)
+    add(
+        "--settings",
+        metavar="LIST",
+        help="leanCoP's search, with some of cut, scut, comp(N), conj, def, nodef",
+    )
+    add("--simulations", type=positive_int, default=MAX_SIMULATIONS, metavar="N", help="for mcts and dream")
+
+
+def _read_problem(file: str, typed: str | None, budget: Budget = UNLIMITED) -> Problem:
+    return load(file, budget) if typed is None else parse(typed, "stdin", Path(), budget)
+
+
+def _standard_input(file: str) -> str | None:
+    return read_text(sys.stdin.buffer, "standard input") if file == "-" else None
+
+
+def prove(options: Options) -> None:
+    """Print a problem's SZS status and a checked proof."""
+    name = "stdin" if options.file == "-" else Path(options.file).stem
+    try:
+        typed = _standard_input(options.file)
+        announce_compilation()
+        from d2p.prover import attempt, new_budget
+        from d2p.search.planners import make_planner
+
+        planner = make_planner(options.planner, options.model, options.settings, options.simulations)
+        budget = new_budget(options.time, options.inferences)
+        result = attempt(name, lambda budget: _read_problem(options.file, typed, budget), planner, budget)
+    except (D2PError, KeyboardInterrupt) as error:
+        status = error.status if isinstance(error, D2PError) else "User"
+        failure = {"problem": name, "status": status, "message": str(error), "proof": None}
+        print(json.dumps(failure) if options.style == "json" else status_line(status, name))
+        raise
+    print(format_result(result, options.style))
+
+
+def check(options: Options) -> None:
+    """Check a printed proof against its problem. Exits with 0 only if it is right."""
+    from d2p.calculus.proof_reading import check_printed
+
+    if options.problem == options.proof == "-":
+        raise InputError("only one of the problem and the proof can come from standard input")
+    problem = _read_problem(options.problem, _standard_input(options.problem))
+    typed = _standard_input(options.proof)
+    try:
+        proof = check_printed(problem, read_file(Path(options.proof)) if typed is None else typed)
+    except ProofRejected as error:
+        raise ProofRejected(f"proof rejected: {error}") from None
+    print(f"The proof is right: {len(proof.steps)} steps show {proof.status}.")
+
+
+def evaluate(options: Options) -> None:
+    """Attempt every problem of a set, checking each proof."""
+    from d2p.data.sets import open_set
+
+    problems = open_set(options.set)
+    if options.out.exists() and any(
+        options.out.samefile(file) for file in [*problems.values(), options.set] if Path(file).exists()
+    ):
+        raise InputError(f"--out {options.out} would overwrite the problems")
+    announce_compilation()
+    from d2p.measure import evaluation
+
+    conditions = evaluation.Conditions(*[getattr(options, name) for name in evaluation.Conditions._fields])
+    records, statuses = evaluation.evaluate(problems, conditions, options.workers), Counter[str]()
+    options.out.parent.mkdir(parents=True, exist_ok=True)
+    with options.out.open("w") as out:
+        for record in records:
+            print(json.dumps(record), file=out, flush=True)
+            statuses[record["status"]] += 1
+            if "message" in record:
+                print(f"{record['problem']}: {record['message']}", file=sys.stderr)
+            if sys.stderr.isatty():
+                print(f"{statuses.total()} of {len(problems)}", end="\r", file=sys.stderr)
+    proved = sum(statuses[status] for status in evaluation.PROVED)
+    counts = ", ".join(f"{status} {count}" for status, count in statuses.most_common())
+    print(f"Proved {proved} of {len(problems)}. {counts}.")

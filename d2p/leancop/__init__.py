@@ -1,0 +1,1 @@
+"""leanCoP in Prolog, driven through pyswip in a process of its own."""

@@ -1,0 +1,1 @@
+"""Measurements: evaluation on a set, the world model's report, and benchmarks."""

@@ -1,0 +1,163 @@
+"""How good a world model is on a set of problems. docs/world-model.md defines each figure."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import Role, State
+from d2p.logic.terms import Literal
+from d2p.measure.samples import Episode, sample_episodes, wide_states
+from d2p.measure.statistics import f1_score, fitted_scores, paired_auc
+from d2p.model.actions import offered
+from d2p.model.behaviour import value_logits
+from d2p.model.decoding import decode, decode_summaries, summarise
+from d2p.model.dynamics import dream_step
+from d2p.model.environment import imagine, read_problems
+from d2p.model.heads import assess, origin_logits
+from d2p.model.latent import LatentState
+from d2p.model.networks import Model
+from d2p.model.scene import Scene, by_itself
+from d2p.training.tasks import Tasks
+
+HORIZONS = (1, 3, 5, 10)
+GOAL_COUNTS = (12, 100, 300)
+_LENGTHS = {"1_to_8": 8, "9_to_16": 16, "17_to_32": 32, "over_32": np.inf}
+_DREAMS_PER_EPISODE = 4
+_WIDEN_EVERY = 3
+
+
+def report_on(model: Model, problems: dict[str, Path], seed: int = 0) -> dict[str, Any]:
+    report, tasks = Report(model, seed), Tasks(problems, cached=1)
+    for task in filter(None, map(tasks.get, problems)):
+        report.add(task.matrix)
+    return report.figures()
+
+
+class Report:
+    """Collects one observation per goal, action or transition, and averages them at the end."""
+
+    def __init__(self, model: Model, seed: int = 0) -> None:
+        self._model, self._rng = model, np.random.default_rng(seed)
+        self._seen: dict[str, list[float]] = defaultdict(list)
+        self._endings: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
+        self._critic: list[tuple[int, bool, float, int, int]] = []
+        self._counts = {"problems": 0, "episodes": 0, "episodes_cut_for_size": 0}
+        torch.manual_seed(seed)
+
+    @torch.no_grad()
+    def add(self, matrix: Matrix) -> None:
+        scene, sampled = (read_problems(self._model, [matrix]), Scene(self._model, [matrix], noisy=True))
+        episodes = sample_episodes(self._model, scene, self._rng)
+        self._reconstruct(sampled, episodes)
+        counts = GOAL_COUNTS if self._counts["problems"] % _WIDEN_EVERY == 0 else GOAL_COUNTS[:1]
+        for count, state in wide_states(matrix, list(counts), self._rng).items():
+            slots = [slot for slot in sampled.observe([0], [state])[0].slots if slot.role == Role.GOAL]
+            self._compare(f"state_exact_{count}", decode(sampled, 0, slots), [g.literal for g in state.goals])
+        proof = episodes[0].actions if episodes[0].kind == "proof" else None
+        for episode in episodes:
+            latents = scene.observe([0] * len(episode.states), episode.states)
+            self._masks(scene, episode.states, latents)
+            self._predict_endings(scene, episode, latents)
+            self._dream(scene, episode, latents)
+            if proof is not None and episode.kind != "random":
+                self._judge(scene, episode, latents, proof)
+            self._counts["episodes"] += 1
+            self._counts["episodes_cut_for_size"] += episode.is_cut
+        self._counts["problems"] += 1
+
+    def figures(self) -> dict[str, Any]:
+        """A figure with no sample is left out."""
+        figures = {name: float(np.mean(values)) for name, values in self._seen.items() if values}
+        samples = {name: len(self._seen[name]) for name in figures}
+        for name, pairs in self._endings.items():
+            if happened := sum(truth for truth, _ in pairs):
+                figures[name], samples[name] = f1_score(pairs), happened
+        if "proof_f1" in figures and "dead_end_f1" in figures:
+            figures["terminal_f1"] = min(figures["proof_f1"], figures["dead_end_f1"])
+            samples["terminal_f1"] = len(self._endings["proof_f1"])
+        if len({on_proof for _, on_proof, *_ in self._critic}) == 2:
+            problems, on_proof, values, depths, goals = np.array(self._critic).T
+            plain = fitted_scores(np.column_stack([depths, goals, *np.log1p([depths, goals])]), on_proof)
+            for name, scores in (("critic_auc", values), ("critic_auc_baseline", plain)):
+                figures[name], samples[name] = paired_auc(problems, on_proof > 0, scores)
+        rounded = {name: round(figures[name], 4) for name in sorted(figures)}
+        return rounded | {"samples": dict(sorted(samples.items())) | self._counts}
+
+    def _compare(self, name: str, decoded: Sequence[Literal], real: Iterable[Literal]) -> list[bool]:
+        exact = [mine == by_itself(theirs) for mine, theirs in zip(decoded, real, strict=True)]
+        self._seen[name] += exact
+        return exact
+
+    def _reconstruct(self, scene: Scene, episodes: Sequence[Episode]) -> None:
+        matrix = scene.matrices[0]
+        goals = [by_itself(s.slots[0].literal) for episode in episodes for s in episode.states if s.slots]
+        if not goals:
+            return
+        encoded = scene.encode([0] * len(goals), goals)
+        self._seen["goal_nats_per_token"] += encoded.posterior.divergence().tolist()
+        for goal, exact in zip(
+            goals, self._compare("goal_exact", decode(scene, 0, encoded.slots), goals), strict=True
+        ):
+            span = next(name for name, longest in _LENGTHS.items() if len(goal.atom) <= longest)
+            self._seen[f"goal_exact_length_{span}"].append(exact)
+        self._compare("summary_exact", decode_summaries(scene, 0, summarise(scene, encoded.slots)), goals)
+        scene.embed_clauses()
+        for action in {a for episode in episodes for a in episode.actions if a < matrix.first_reduction}:
+            clause = matrix.clause_of(action)
+            decoded = decode(scene, 0, scene.clauses[0, clause], as_clause=True)
+            self._seen["action_exact"].append(tuple(decoded) == matrix.form.clauses[clause].literals)
+
+    def _masks(self, scene: Scene, states: Sequence[State], latents: Sequence[LatentState]) -> None:
+        working = [(real, latent) for real, latent in zip(states, latents, strict=True) if real.slots]
+        if not working:
+            return
+        latents = [latent for _, latent in working]
+        heads, origins = assess(scene, latents), origin_logits(scene, latents).argmax(1).tolist()
+        for (real, latent), offers, mask, origin in zip(
+            working, heads.offers, heads.masks(latents), origins, strict=True
+        ):
+            self._seen["mask_error"] += [(action in mask) != (action in real.legal) for action in offers]
+            self._seen["mask_error_static"] += [action not in real.legal for action in offers]
+            self._seen["origin_exact"].append(origin == latent.origin)
+
+    def _predict_endings(self, scene: Scene, episode: Episode, latents: Sequence[LatentState]) -> None:
+        if moves := list(zip(latents[:-1], episode.actions, strict=False)):
+            dreamed = imagine(scene, moves)
+            for real, legal, proved in zip(episode.states[1:], dreamed.legal, dreamed.proved, strict=True):
+                self._endings["proof_f1"].append((real.proved, proved))
+                self._endings["dead_end_f1"].append((real.dead_end, not proved and not legal))
+
+    def _dream(self, scene: Scene, episode: Episode, latents: Sequence[LatentState]) -> None:
+        """Follows the real actions from a few states. A dream that cannot follow counts as wrong."""
+        starts = self._rng.permutation(np.arange(1, len(latents) - 1))[:_DREAMS_PER_EPISODE].tolist()
+        for name, bind in (("dream_exact", True), ("dream_guess", False)):
+            dreams = {start: latents[start] for start in starts}
+            for step in range(1, max(HORIZONS) + 1):
+                due = [s for s in starts if s + step < len(latents) and latents[s + step].slots]
+                moves = {s: (dreams[s], episode.actions[s + step - 1]) for s in due if s in dreams}
+                moves = {s: move for s, move in moves.items() if move[1] in offered(scene, move[0])}
+                states = dream_step(scene, list(moves.values()), bind=bind).states if moves else []
+                dreams = {s: state for s, state in zip(moves, states, strict=True) if state.slots}
+                if step in HORIZONS and due:
+                    goals = decode(scene, 0, [state.slots[0] for state in dreams.values()]) if dreams else []
+                    self._compare(
+                        f"{name}_{step}", goals, [episode.states[s + step].slots[0].literal for s in dreams]
+                    )
+                    self._seen[f"{name}_{step}"] += [False] * (len(due) - len(dreams))
+
+    def _judge(
+        self, scene: Scene, episode: Episode, latents: Sequence[LatentState], proof: list[int]
+    ) -> None:
+        """Open states only, and of a failed attempt only those after it left the proof."""
+        values = value_logits(scene.world.behaviour, latents).tolist()
+        for done, (state, value) in enumerate(zip(episode.states, values, strict=True)):
+            on_proof = episode.actions[:done] == proof[:done]
+            if state.slots and state.legal and on_proof == (episode.kind == "proof"):
+                self._critic.append(
+                    (self._counts["problems"], on_proof, value, state.slots[0].depth, len(state.goals))
+                )

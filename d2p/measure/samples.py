@@ -1,0 +1,69 @@
+"""The real episodes and states on which a world model is judged."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from d2p.budget import Budget
+from d2p.calculus.episodes import checked_proof, states_along
+from d2p.calculus.kernel import Kernel
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import State
+from d2p.errors import LimitExceeded
+from d2p.model.networks import Model
+from d2p.model.scene import Scene, fits
+from d2p.search.deepening import take_turns
+from d2p.search.guidance import single_judge
+from d2p.search.priced import priced_strategies
+from d2p.search.rollouts import ignoring_engines, judge_at_random, play
+
+_SEARCH_INFERENCES = 50_000
+_ATTEMPTS, _EPSILON, _STEP_LIMIT = 2, 0.2, 32
+_WIDENING_STEPS = 400
+
+
+class Episode(NamedTuple):
+    kind: str  # "proof", "failed" (by the ε-greedy policy) or "random"
+    actions: list[int]
+    states: list[State]  # Up to the first that is too large for the model.
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self.states) <= len(self.actions)
+
+
+def sample_episodes(model: Model, scene: Scene, rng: np.random.Generator) -> list[Episode]:
+    """A proof if priced search finds one, the policy's failed attempts, and a random rollout."""
+    matrix = scene.matrices[0]
+    strategies = priced_strategies(matrix, model.structure.numpy_encoder().prices(matrix))
+    played = []
+    if actions := take_turns(matrix, strategies, Budget(inferences=_SEARCH_INFERENCES)).actions:
+        checked_proof(matrix, actions)
+        played.append(("proof", actions))
+    engines, epsilons = [Kernel(matrix) for _ in range(_ATTEMPTS)], [_EPSILON] * _ATTEMPTS
+    play(engines, ignoring_engines(single_judge(scene)), epsilons, rng, Budget(), _STEP_LIMIT)
+    played += [("failed", engine.actions) for engine in engines if not engine.proved]
+    wanderer = Kernel(matrix)
+    play([wanderer], judge_at_random, [1.0], rng, Budget(), _STEP_LIMIT)
+    played.append(("random", wanderer.actions))
+    return [Episode(kind, actions, states_along(matrix, actions, keep=fits)) for kind, actions in played]
+
+
+def wide_states(matrix: Matrix, goal_counts: list[int], rng: np.random.Generator) -> dict[int, State]:
+    """States with about so many goals, from a random rollout that likes long clauses and backs up."""
+    kernel, found = Kernel(matrix), dict[int, State]()
+    for _ in range(_WIDENING_STEPS):
+        try:
+            state = kernel.state()
+        except LimitExceeded:
+            break
+        extensions = [action for action in state.legal if action < matrix.first_reduction]
+        if not extensions or not fits(state):
+            kernel.rewind(max(0, len(kernel.actions) - int(rng.integers(1, 4))))
+            continue
+        found |= {n: state for n in goal_counts if n not in found and abs(len(state.goals) - n) <= n / 10}
+        if len(found) == len(goal_counts):
+            break
+        sizes = np.array([len(matrix.literals_of(matrix.clause_of(action))) for action in extensions])
+        kernel.step(rng.choice(extensions, p=sizes**2 / (sizes**2).sum()) if sizes.all() else extensions[0])
+    return found

@@ -1,0 +1,38 @@
+"""A result as `d2p prove` prints it."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from d2p.calculus.proof_writing import proof_as_json, proof_as_text, proof_as_tptp
+
+if TYPE_CHECKING:
+    from d2p.prover import Result
+
+
+def status_line(status: str, problem: str) -> str:
+    return f"% SZS status {status} for {_on_one_line(problem)}"
+
+
+def summary(result: "Result") -> dict[str, Any]:
+    figures = {"inferences": result.inferences, "seconds": round(result.seconds, 4)}
+    return {"problem": result.problem, "status": result.status, **figures}
+
+
+def format_result(result: "Result", style: str = "tptp") -> str:
+    """`style` is tptp, text or json."""
+    if style == "json":
+        proof = proof_as_json(result.proof) if result.proof else None
+        return json.dumps(summary(result) | {"planner": result.planner, "proof": proof})
+    lines = [
+        status_line(result.status, result.problem),
+        f"% {result.inferences:,} inferences in {result.seconds:.3f} s, planner {result.planner}",
+    ]
+    if result.proof:
+        name = _on_one_line(result.problem)
+        body = proof_as_text(result.proof) if style == "text" else proof_as_tptp(result.proof)
+        lines += [f"% SZS output start Proof for {name}", body, f"% SZS output end Proof for {name}"]
+    return "\n".join(lines)
+
+
+def _on_one_line(name: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in name)

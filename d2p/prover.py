@@ -1,0 +1,74 @@
+"""From a problem to an SZS status and a checked proof."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from d2p.budget import Budget
+from d2p.calculus.episodes import checked_proof
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.proof import Proof
+from d2p.errors import InputError, OutOfTime
+from d2p.logic.clauses import clausal_form
+from d2p.logic.problem import Problem, load
+from d2p.search.names import MAX_SIMULATIONS
+from d2p.search.planners import Planner, make_planner
+
+DEFAULT_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Result:
+    problem: str
+    status: str
+    planner: str
+    inferences: int
+    seconds: float
+    proof: Proof | None = None
+    actions: tuple[int, ...] = ()  # The proof as moves of the environment.
+
+
+def prove(
+    problem: Problem | str | os.PathLike[str],
+    *,
+    time: float | None = None,
+    inferences: int | None = None,
+    planner: str = "auto",
+    model: str | os.PathLike[str] | None = None,
+    settings: str | None = None,
+    simulations: int = MAX_SIMULATIONS,
+) -> Result:
+    """Proves a problem, or the file at a path. With neither limit given, it has ten seconds."""
+    chosen = make_planner(planner, model, settings, simulations)
+    if isinstance(problem, Problem):
+        return attempt(problem.name, lambda _: problem, chosen, new_budget(time, inferences))
+    return attempt(
+        Path(problem).stem, lambda budget: load(problem, budget), chosen, new_budget(time, inferences)
+    )
+
+
+def new_budget(time: float | None, inferences: int | None) -> Budget:
+    if any(limit is not None and not limit > 0 for limit in (time, inferences)):
+        raise InputError("the limits on time and inferences must be positive")
+    return Budget(DEFAULT_SECONDS if time is None and inferences is None else time, inferences)
+
+
+def attempt(name: str, read: Callable[[Budget], Problem], planner: Planner, budget: Budget) -> Result:
+    """The budget covers reading, clausal form, the model, the search and the check."""
+    proof, actions = None, tuple[int, ...]()
+    try:
+        problem = read(budget)
+        matrix = Matrix(clausal_form(problem, planner.translation, budget), budget)
+        outcome = planner.search(matrix, budget)
+        if outcome.actions is not None and budget.inferences_left >= 0:
+            proof, actions = checked_proof(matrix, outcome.actions, budget), tuple(outcome.actions)
+            status = proof.status
+        elif outcome.saturated:
+            status = "CounterSatisfiable" if problem.conjectures else "Satisfiable"
+        else:
+            status = "GaveUp" if budget.inferences_left > 0 else "ResourceOut"
+    except OutOfTime:
+        status = "Timeout"
+    inferences = min(budget.inferences, budget.inference_limit)
+    return Result(name, status, planner.name, inferences, budget.seconds, proof, actions)

@@ -1,0 +1,1 @@
+"""What the explorer shows of a model, as plain data."""
