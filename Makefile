@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test install system-packages
+
+run: $(INSTALLED)
+	$(BIN)/d2p explore $(ARGS)
+
+test: $(INSTALLED) system-packages
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest $(ARGS)
+
+install: $(INSTALLED)
+
+$(INSTALLED): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("D2P needs Python 3.11 or later: set PYTHON" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	@echo "Installing the pinned requirements into .venv"
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	$(BIN)/d2p prove assets/examples/puzzles/socrates.p --planner mcts > /dev/null
+	touch $@
+
+system-packages:
+	@missing="$$(command -v swipl > /dev/null || echo swi-prolog-nox) $$(command -v chromium > /dev/null || echo chromium)"; \
+	if [ "$$missing" != " " ]; then \
+		echo "The tests need Debian packages that are missing. Installing:" $$missing; \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update -qq && \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing; \
+	fi

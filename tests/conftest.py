@@ -1,0 +1,33 @@
+import os
+
+# Before numpy and torch load: threads only fight over two cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from d2p.data import store
+from d2p.model.networks import load_model
+from d2p.search.warm_up import warm_up
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernel():
+    warm_up()
+
+
+@pytest.fixture(autouse=True)
+def private_sets(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.delenv("TPTP", raising=False)
+
+
+@pytest.fixture(scope="session")
+def model():
+    return load_model()

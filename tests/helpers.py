@@ -1,0 +1,30 @@
+import subprocess
+import sys
+
+import d2p
+from d2p.calculus.matrix import Matrix
+from d2p.data.examples import examples
+from d2p.logic.clauses import clausal_form
+
+D2P = [sys.executable, "-m", "d2p"]
+
+
+def run_d2p(*arguments, stdin=None, **options):
+    command = [*D2P, *map(str, arguments)]
+    return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=300, **options)
+
+
+def example(name):
+    return d2p.load(examples()[name].file)
+
+
+def matrix_of(problem, translation="standard"):
+    return Matrix(clausal_form(d2p.parse(problem) if isinstance(problem, str) else problem, translation))
+
+
+def status_of(text, inferences=200_000, **options):
+    return d2p.prove(d2p.parse(text), inferences=inferences, **options).status
+
+
+# Has no finite proof and no finite search.
+ENDLESS = "fof(a, axiom, ![X]: ((p(f(X)) | p(g(X))) => p(X))). fof(c, conjecture, p(a))."
