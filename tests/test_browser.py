@@ -27,6 +27,7 @@ expect.set_options(timeout=120_000)
 @pytest.fixture
 def address(tmp_path, monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_HEADLESS", "true")
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [*D2P, "explore", "--port", str(port)]

@@ -127,7 +127,7 @@ def test_a_dream_runs_with_the_encoders_and_the_calculus_out_of_reach(model, mon
 
 def test_no_goal_of_a_wide_state_is_cut_off(model):
     matrix = matrix_of(
-        "cnf(a, axiom, p(X) | ~p(Y) | ~q(X,Y) | ~q(Y,a) | ~r(X)). cnf(c, negated_conjecture, ~p(a))."
+        "cnf(a, axiom, p(X,Z) | ~p(Y,W) | ~q(X) | ~q(Y) | ~r(W)). cnf(c, negated_conjecture, ~p(a,b))."
     )
     state = wide_states(matrix, [300], np.random.default_rng(0))[300]
     scene = read_problems(model, [matrix])

@@ -98,7 +98,7 @@ def test_a_dream_trains_the_actor_the_critic_and_the_prices_but_not_the_world(
         if not torch.equal(w, before[name])
     }
     assert moved == {"behaviour.actor", "behaviour.critic"}
-    assert model.structure["query_in"].grad.abs().sum() > 0
+    assert trainer.learner.tensors()["dreamed.query_in"].abs().sum() > 0
 
 
 def test_episodes_can_be_collected_by_the_prolog_engine(tmp_path, problems, preset):

@@ -36,12 +36,18 @@ class Learner:
             name: Optimiser(dict(part.named_parameters()), rate, config.weight_decay)
             for name, (part, rate) in parts.items()
         }
+        # What dreams teach the prices waits for the next update from proofs: the optimiser normalises
+        # its steps, so only beside that gradient does `price_weight` mean anything.
+        self._dreamed_gradients = {
+            name: torch.zeros_like(w) for name, w in model.structure.named_parameters()
+        }
         self._shared_weights = threading.Lock()
 
     def tensors(self) -> dict[str, Tensor]:
         """Everything that a resumed run needs. Writing to these restores it."""
         groups = {name: module.state_dict() for name, module in self._modules.items()}
         groups |= {f"optimiser.{name}": optimiser.state for name, optimiser in self._optimisers.items()}
+        groups["dreamed"] = self._dreamed_gradients
         return {f"{group}.{name}": value for group, state in groups.items() for name, value in state.items()}
 
     def train_world_model(self, step: int, rng: np.random.Generator) -> dict[str, float]:
@@ -63,6 +69,10 @@ class Learner:
             return {}
         total = torch.stack(terms).sum()
         total.backward()
+        for name, weight in self.model.structure.named_parameters():
+            if weight.grad is not None:
+                weight.grad += self._dreamed_gradients[name]
+                self._dreamed_gradients[name].zero_()
         for name in self._optimisers.keys() - {"behaviour"}:
             self._optimisers[name].step()
         follow(self.average, self.model, max(config.averaging, 9 / (10 + step)))
@@ -101,12 +111,9 @@ class Learner:
                 parameter.grad = gradient
             self._optimisers["behaviour"].step()
             follow(self._slow, shared, config.dream.slow_critic)
-            # The prices' share waits for the next update from proofs: the optimiser normalises its
-            # steps, so only beside that gradient does its weight mean anything.
-            for parameter, gradient in zip(prices, gradients, strict=False):
+            for waiting, gradient in zip(self._dreamed_gradients.values(), gradients, strict=False):
                 if gradient is not None:
-                    waiting = 0 if parameter.grad is None else parameter.grad
-                    parameter.grad = waiting + config.dream.price_weight * gradient
+                    waiting += config.dream.price_weight * gradient
         return dreamed[1]
 
     def _draw(self, count: int, rng: np.random.Generator) -> tuple[list[Task], list[Experience]]:
