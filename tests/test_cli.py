@@ -154,3 +154,13 @@ def test_benchmarks_run_on_a_small_set(printed):
 def test_the_agreement_benchmark_reports_a_peer_that_disagrees(monkeypatch):
     monkeypatch.setattr(peers, "eprover_status", lambda file, seconds: "Theorem")
     assert peers.agreement({"socrates": SOCRATES}, 5.0, None)["disagreements"] == ["socrates"]
+
+
+def test_ctrl_c_while_compiling_stops_prove_with_the_status_user(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*D2P, "prove", SOCRATES], **pipes) as process:
+        assert "Compiling" in process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60) == ("% SZS status User for socrates\n", "")
+    assert process.returncode == 130

@@ -16,6 +16,7 @@ from d2p.training.launch import new_run
 from d2p.training.loop import Trainer, split_problems
 from d2p.training.replay import Replay, Solution
 from d2p.training.run_folder import RunFolder
+from d2p.training.snapshot import read_snapshot
 from d2p.training.tasks import Tasks
 from tests.helpers import D2P, run_d2p
 
@@ -191,3 +192,15 @@ def test_unreadable_problems_are_passed_over_unless_there_is_nothing_else(tmp_pa
         trained(tmp_path / "two", load_preset(preset, iterations=1), str(folder)).metrics()[-1]["proofs"] == 1
     )
     assert "Passing over bad" in caplog.text
+
+
+def test_editing_problems_costs_a_run_their_proofs_and_no_others(tmp_path, problems, preset):
+    config = load_preset(preset, iterations=1)
+    run = trained(tmp_path / "run", config, problems, valid="examples")
+    before = set(read_snapshot(run.trainer_file, {})["replay"]["solutions"])
+    edited, removed, *untouched = sorted(before)
+    (tmp_path / "problems" / f"{edited.split()[1]}.p").write_text("fof(c, conjecture, p).")
+    (tmp_path / "problems" / f"{removed.split()[1]}.p").unlink()
+    run.write_plan(run.plan()._replace(config=load_preset(preset, iterations=2, batch_problems=40)))
+    Trainer(run).train()
+    assert before & set(read_snapshot(run.trainer_file, {})["replay"]["solutions"]) == set(untouched)

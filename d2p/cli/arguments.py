@@ -8,6 +8,7 @@ from typing import Any
 Commands = Any  # argparse gives its subparsers no public type.
 Options = argparse.Namespace
 
+INTERRUPTED = 130  # The exit status after Ctrl-C.
 SET_HELP = "a folder, a .tar.* or .zip of TPTP files, or a name from `d2p data list`"
 
 

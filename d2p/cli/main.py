@@ -7,9 +7,8 @@ import sys
 from collections.abc import Sequence
 
 from d2p.cli import datasets, experiments, explore, proving, training
+from d2p.cli.arguments import INTERRUPTED
 from d2p.errors import D2PError
-
-_INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("d2p: out of memory", file=sys.stderr)
     except KeyboardInterrupt:
         print("d2p: interrupted", file=sys.stderr)
-        return _INTERRUPTED
+        return INTERRUPTED
     return 1
 
 

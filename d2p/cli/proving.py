@@ -2,12 +2,15 @@
 
 import argparse
 import json
+import os
+import signal
 import sys
 from collections import Counter
 from pathlib import Path
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.cli.arguments import (
+    INTERRUPTED,
     SET_HELP,
     Commands,
     Options,
@@ -77,6 +80,17 @@ def _standard_input(file: str) -> str | None:
 def prove(options: Options) -> None:
     """Print a problem's SZS status and a checked proof."""
     name = "stdin" if options.file == "-" else Path(options.file).stem
+
+    def report(status: str, message: str) -> None:
+        failure = {"problem": name, "status": status, "message": message, "proof": None}
+        print(json.dumps(failure) if options.style == "json" else status_line(status, name), flush=True)
+
+    def interrupt(*_: object) -> None:
+        # KeyboardInterrupt would be swallowed, or garbled, inside the compiler and compiled calls.
+        report("User", "interrupted")
+        os._exit(INTERRUPTED)
+
+    previous = signal.signal(signal.SIGINT, interrupt)
     try:
         typed = _standard_input(options.file)
         announce_compilation()
@@ -86,11 +100,11 @@ def prove(options: Options) -> None:
         planner = make_planner(options.planner, options.model, options.settings, options.simulations)
         budget = new_budget(options.time, options.inferences)
         result = attempt(name, lambda budget: _read_problem(options.file, typed, budget), planner, budget)
-    except (D2PError, KeyboardInterrupt) as error:
-        status = error.status if isinstance(error, D2PError) else "User"
-        failure = {"problem": name, "status": status, "message": str(error), "proof": None}
-        print(json.dumps(failure) if options.style == "json" else status_line(status, name))
+    except D2PError as error:
+        report(error.status, str(error))
         raise
+    finally:
+        signal.signal(signal.SIGINT, previous)
     print(format_result(result, options.style))
 
 

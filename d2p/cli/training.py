@@ -37,7 +37,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("set", metavar="SET", help=SET_HELP)
     add_model(parser)
     parser.add_argument(
-        "--problems", type=positive_int, default=300, metavar="N", help="sampled (default: 300)"
+        "--problems", type=positive_int, default=100, metavar="N", help="sampled (default: 100)"
     )
     parser.add_argument("--seed", type=seed_number, default=0, metavar="N")
     add_json(parser)

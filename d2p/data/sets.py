@@ -73,10 +73,3 @@ def _folder_of(name: str) -> Path:
 def _generate(families: list[str], folder: Path) -> None:
     for family in families:
         write_generated(family, _GENERATED_PER_FAMILY, 0, folder)
-
-
-def fingerprint(problems: dict[str, Path]) -> str:
-    digest = hashlib.sha256()
-    for name, file in problems.items():
-        digest.update(os.fsencode(name) + b"\0" + file.read_bytes())
-    return digest.hexdigest()

@@ -10,6 +10,7 @@ Pop, push and the copying are bookkeeping. Every decision, and every vector, is 
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ from d2p.model.shapes import Trees
 
 Slots = list[LatentSlot]
 _UNSETTLED = -1
+_AREA_AT_ONCE = 400_000
 
 
 class Prediction(NamedTuple):
@@ -167,13 +169,22 @@ def _close_by_lemmas(scene: Scene, problems: Sequence[int], stacks: Sequence[Slo
             for index in active
             for slot in look_alikes(scene, problems[index], stacks[index], 0, Role.LEMMA)
         ]
-        if not candidates:
-            return
-        verdicts = scene.world.dynamics.comparer(scene.memory, [pair for _, pair in candidates])
-        identical = (verdicts.identical > 0).tolist()
+        identical = (compare(scene, [pair for _, pair in candidates])[1] > 0).tolist()
         active = sorted({index for (index, _), yes in zip(candidates, identical, strict=True) if yes})
         for index in active:
             _close(stacks[index])
+
+
+def compare(scene: Scene, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
+    """Logits that each pair connects, and that it is identical. Long pairs go a few at a time."""
+    areas = np.cumsum([(len(left.shape) + len(right.shape)) ** 2 for left, right in pairs])
+    cuts = np.unique(areas // _AREA_AT_ONCE, return_index=True)[1].tolist()
+    verdicts = [scene.symbols.new_zeros(2, 0)]
+    for first, stop in pairwise([*cuts, len(pairs)]):
+        scene.budget.check_time()
+        verdicts.append(torch.stack(scene.world.dynamics.comparer(scene.memory, pairs[first:stop])[:2]))
+    connects, identical = torch.cat(verdicts, 1)
+    return connects, identical
 
 
 def look_alikes(scene: Scene, problem: int, slots: Sequence[LatentSlot], goal: int, role: Role) -> Slots:

@@ -6,16 +6,19 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from d2p.budget import UNLIMITED, Budget
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import Engine, Slot, State
 from d2p.logic.terms import Literal, renumber_literals
 from d2p.model.actions import Move, offered
 from d2p.model.decoding import decode
 from d2p.model.dynamics import dream_step
-from d2p.model.heads import assess
+from d2p.model.heads import Verdicts, assess
 from d2p.model.latent import LatentState
 from d2p.model.networks import Model
 from d2p.model.scene import Scene
+
+Recall = dict[Literal, Verdicts]
 
 
 class Dreamed(NamedTuple):
@@ -27,17 +30,22 @@ class Dreamed(NamedTuple):
 
 
 @torch.no_grad()
-def imagine(scene: Scene, moves: Sequence[Move]) -> Dreamed:
+def imagine(scene: Scene, moves: Sequence[Move], recall: Recall | None = None) -> Dreamed:
+    """A search of one problem meets the same goals again and again; `recall` spares their masks."""
     prediction = dream_step(scene, moves)
-    states, heads = prediction.states, assess(scene, prediction.states)
+    states, recalled = prediction.states, None
+    if recall is not None:
+        goals = iter(decode(scene, 0, [state.slots[0] for state in states if state.slots]))
+        recalled = [recall.setdefault(next(goals), {}) if state.slots else {} for state in states]
+    heads = assess(scene, states, recalled=recalled)
     legal = [[] if cut else mask for mask, cut in zip(heads.legal(states), prediction.truncated, strict=True)]
     return Dreamed(states, legal, heads.proved(), heads.reward.sigmoid(), 1 - heads.ends.sigmoid())
 
 
 @torch.no_grad()
-def read_problems(model: Model, matrices: Sequence[Matrix]) -> Scene:
+def read_problems(model: Model, matrices: Sequence[Matrix], budget: Budget = UNLIMITED) -> Scene:
     """A scene with every action embedded."""
-    scene = Scene(model, matrices)
+    scene = Scene(model, matrices, budget=budget)
     scene.embed_clauses()
     return scene
 

@@ -10,12 +10,14 @@ from torch import Tensor
 from d2p.calculus.state import Role
 from d2p.model.actions import lowest_variable, offered, parts_of, renamed
 from d2p.model.comparer import Pair
-from d2p.model.dynamics import look_alikes
+from d2p.model.dynamics import compare, look_alikes
 from d2p.model.latent import LatentState, summaries_of
 from d2p.model.layers import MASKED, Packing, floats
 from d2p.model.scene import Scene
 
 _SURELY_NOT = -12.0
+
+Verdicts = dict[int, float]  # By action, the logit that it connects.
 
 
 class Assessment(NamedTuple):
@@ -63,20 +65,37 @@ def origin_logits(scene: Scene, states: Sequence[LatentState]) -> Tensor:
 
 
 def assess(
-    scene: Scene, states: Sequence[LatentState], offers: Sequence[Sequence[int]] | None = None
+    scene: Scene,
+    states: Sequence[LatentState],
+    offers: Sequence[Sequence[int]] | None = None,
+    recalled: Sequence[Verdicts] | None = None,
 ) -> Assessment:
-    """`offers` narrows the actions that are judged; by default, all that are statically possible."""
+    """`offers` narrows the actions that are judged; by default, all that are statically possible.
+
+    `recalled` has each goal's earlier verdicts on extensions. They are reused, and added to.
+    """
     offers = [offered(scene, state) for state in states] if offers is None else offers
-    connections = [_connection_pairs(scene, *both) for both in zip(states, offers, strict=True)]
+    working = [actions if state.slots else [] for state, actions in zip(states, offers, strict=True)]
+    asked = (
+        working
+        if recalled is None
+        else [[a for a in w if a not in known] for w, known in zip(working, recalled, strict=True)]
+    )
     repetitions = [repeat_pairs(scene, state) for state in states]
-    pairs = [pair for group in (*connections, *repetitions) for pair in group]
-    summaries = summaries_of(states)
-    connects = repeats = summaries.new_zeros(0)
-    if pairs:
-        comparison = scene.world.dynamics.comparer(scene.memory, pairs)
-        count = sum(map(len, connections))
-        connects, repeats = comparison.connects[:count], comparison.identical[count:]
-    possible = Packing([len(group) for group in connections]).max(connects[:, None], _SURELY_NOT)
+    pairs = [pair for both in zip(states, asked, strict=True) for pair in _connection_pairs(scene, *both)]
+    connects, identical = compare(scene, pairs + [pair for group in repetitions for pair in group])
+    connects, repeats, summaries = connects[: len(pairs)], identical[len(pairs) :], summaries_of(states)
+    if recalled is not None:
+        fresh = iter(connects.tolist())
+        verdicts = [known | {a: next(fresh) for a in new} for new, known in zip(asked, recalled, strict=True)]
+        for state, known, found in zip(states, recalled, verdicts, strict=True):
+            known |= {
+                a: logit for a, logit in found.items() if a < scene.matrices[state.problem].first_reduction
+            }
+        connects = floats(
+            [found[a] for found, w in zip(verdicts, working, strict=True) for a in w], summaries
+        )
+    possible = Packing([len(group) for group in working]).max(connects[:, None], _SURELY_NOT)
     irregular = Packing([len(group) for group in repetitions]).max(repeats[:, None], _SURELY_NOT)
     evidence = 4 * torch.tanh(torch.cat([possible, irregular], 1).detach() / 4)
     heads = scene.world.heads

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from d2p.budget import UNLIMITED, Budget
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import Role, State
 from d2p.errors import LimitExceeded
@@ -18,7 +19,7 @@ from d2p.model.networks import Model
 from d2p.model.shapes import Trees, random_codes
 from d2p.model.structure import MAX_CONNECTIONS, MAX_MATRIX_TOKENS, can_price
 
-MAX_SLOTS = 2048
+MAX_SLOTS = 1024
 
 
 class Encoded(NamedTuple):
@@ -51,15 +52,16 @@ class Scene:
         graphs: Sequence[Graph] | None = None,
         rng: np.random.Generator | None = None,
         noisy: bool = False,
+        budget: Budget = UNLIMITED,
     ) -> None:
         if not all(map(matrix_fits, matrices)):
             raise LimitExceeded(
                 f"the world model takes problems of 1 to {MAX_MATRIX_TOKENS:,} symbols, "
                 f"up to {MAX_CONNECTIONS:,} connections, and literals of up to {MAX_LITERAL_TOKENS} symbols"
             )
-        self.world, self.matrices, self.noisy = model.world, matrices, noisy
+        self.world, self.matrices, self.noisy, self.budget = model.world, matrices, noisy, budget
         self.pricer = model.structure.encoder()
-        self.structure = self.pricer.encode(graphs or [graph_of(matrix) for matrix in matrices])
+        self.structure = self.pricer.encode(graphs or [graph_of(matrix) for matrix in matrices], budget)
         self.offers = self.pricer.offers(self.structure)
         # Only the prices train the structure encoder, so the fast search never pays for the rest.
         self.literal_vectors = self.structure.literals.detach()

@@ -7,7 +7,7 @@ import torch
 from d2p.budget import Budget
 from d2p.calculus.state import Engine, State
 from d2p.model.behaviour import options_of, value_logits
-from d2p.model.environment import first_state, imagine
+from d2p.model.environment import Recall, first_state, imagine
 from d2p.model.latent import LatentState
 from d2p.model.scene import Scene, fits
 from d2p.search.mcts import Leaf
@@ -53,13 +53,14 @@ class DreamWorld:
 
     def __init__(self, scene: Scene, engine: Engine, budget: Budget) -> None:
         self.scene, self._engine, self._budget = scene, engine, budget
+        self._recall: Recall = {}
 
     def root(self) -> Leaf:
         state, legal = first_state(self.scene)
         return Leaf(state, *judge_latents(self.scene, [state], [legal])[0])
 
     def step(self, moves: Sequence[tuple[LatentState, int]]) -> list[Leaf]:
-        dreamed = imagine(self.scene, moves)
+        dreamed = imagine(self.scene, moves, self._recall)
         judgements = judge_latents(self.scene, dreamed.states, dreamed.legal)
         return [
             Leaf(state, *judgement, proved)

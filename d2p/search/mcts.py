@@ -17,6 +17,7 @@ from d2p.search.names import MAX_SIMULATIONS
 LEAVES_PER_BATCH = 8
 EXPLORATION = 2.0
 _DISCOUNT = 0.99
+_SIMULATIONS_PER_LEAF = 8
 
 
 class Leaf(NamedTuple):
@@ -73,7 +74,9 @@ class TreeSearch:
         """Searches until there is a proof, the tree is exhausted, or a limit is reached."""
         while self.proof is None and not self.root.blocked:
             budget.check_time()
-            room = min(self._batch, simulations - self.simulations, budget.inferences_left)
+            # A young tree has few leaves worth trying, so a full batch would be spent on bad ones.
+            batch = min(self._batch, 1 + self.simulations // _SIMULATIONS_PER_LEAF)
+            room = min(batch, simulations - self.simulations, budget.inferences_left)
             if room <= 0:
                 break
             chosen = [self._select() for _ in range(room) if not self.root.blocked]

@@ -31,7 +31,7 @@ def tree_search(
     real = open_engine(engine, matrix)
     if model is None:
         return TreeSearch(RealWorld(real, uniform_judge, budget), batch)
-    scene = read_problems(model, [matrix])
+    scene = read_problems(model, [matrix], budget)
     if dream:
         return TreeSearch(DreamWorld(scene, real, budget), batch)
     return TreeSearch(RealWorld(real, single_judge(scene, corrected), budget), batch)
@@ -41,7 +41,7 @@ def greedy_search(model: Model, matrix: Matrix, budget: Budget, engine: str = "k
     """The actor's own episode first; then ε-greedy ones, until the budget ends."""
     rng, epsilons = np.random.default_rng(0), [0.0]
     while True:
-        judge = ignoring_engines(single_judge(read_problems(model, [matrix])))
+        judge = ignoring_engines(single_judge(read_problems(model, [matrix], budget)))
         for _ in range(_ROUNDS_PER_READING):
             engines = [open_engine(engine, matrix) for _ in epsilons]
             play(engines, judge, epsilons, rng, budget)

@@ -117,5 +117,11 @@ class Learner:
         return dreamed[1]
 
     def _draw(self, count: int, rng: np.random.Generator) -> tuple[list[Task], list[Experience]]:
-        drawn = [(self._tasks.get(one.problem), one) for one in self._replay.sample(count, rng)]
-        return [task for task, _ in drawn if task], [one for task, one in drawn if task]
+        tasks, batch = [], []
+        for experience in self._replay.sample(count, rng):
+            if task := self._tasks.find(experience.problem):
+                tasks.append(task)
+                batch.append(experience)
+            else:
+                self._replay.forget(experience.problem)
+        return tasks, batch

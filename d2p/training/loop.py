@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from d2p.data.sets import fingerprint, open_set
+from d2p.data.sets import open_set
 from d2p.errors import InputError
 from d2p.model.networks import Model, load_model
 from d2p.search.warm_up import warm_up
@@ -59,7 +59,6 @@ class Trainer:
         training, held_out = split_problems(plan)
         self._tasks = Tasks(training, config.cached_problems)
         self._held_out = Tasks(held_out, config.validation_problems)
-        self._fingerprint = fingerprint(training)
         self._replay, self._progress = Replay(config.replay), Progress()
         self._figures: dict[str, list[float]] = defaultdict(list)
         torch.set_num_threads(config.threads)
@@ -166,11 +165,7 @@ class Trainer:
         self._run.append_metrics(line)
 
     def _save(self) -> None:
-        notes = {
-            "progress": asdict(self._progress),
-            "replay": self._replay.to_json(),
-            "problems": self._fingerprint,
-        }
+        notes = {"progress": asdict(self._progress), "replay": self._replay.to_json()}
         write_snapshot(self._run.trainer_file, self.learner.tensors(), notes)
         self.learner.average.checkpoint().write(self._run.path)
         self._saved_at = self._seconds()
@@ -178,20 +173,13 @@ class Trainer:
     def _resume(self) -> None:
         notes = read_snapshot(self._run.trainer_file, self.learner.tensors())
         self._progress = Progress(**notes["progress"])
-        self._restore_replay(notes)
+        self._replay.restore(notes["replay"], self._tasks.holds)
 
     def _start_from(self, source: str, model: Model) -> None:
         """Takes the weights of a checkpoint and, from a run folder, its replay too."""
         model.load_state_dict(load_model(source).state_dict(), strict=False)
         if (file := RunFolder(source).trainer_file).exists():
-            self._restore_replay(read_snapshot(file, {}))
-
-    def _restore_replay(self, notes: dict[str, object]) -> None:
-        # An episode is a list of action numbers, which mean nothing for a changed problem.
-        if notes["problems"] == self._fingerprint:
-            self._replay.restore(notes["replay"])  # type: ignore[arg-type]
-        else:
-            log.warning("The problems differ from those of the saved replay, so it starts empty.")
+            self._replay.restore(read_snapshot(file, {})["replay"], self._tasks.holds)
 
     def _seconds(self) -> float:
         return time.monotonic() - self._began

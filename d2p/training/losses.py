@@ -14,7 +14,7 @@ from d2p.calculus.state import Role, State
 from d2p.model.actions import offered
 from d2p.model.behaviour import options_of, value_logits
 from d2p.model.decoding import reconstruction_loss, summarise
-from d2p.model.dynamics import Prediction, dream_step, look_alikes
+from d2p.model.dynamics import Prediction, compare, dream_step, look_alikes
 from d2p.model.heads import assess, origin_logits, repeat_pairs
 from d2p.model.latent import LatentState, summaries_of
 from d2p.model.layers import Gaussian, Packing, floats, take
@@ -216,8 +216,7 @@ class WorldLosses:
                 pairs.append(candidates[index])
                 identical.append(verdicts[index])
         if pairs:
-            comparison = scene.world.dynamics.comparer(scene.memory, pairs)
-            self._terms["identity"].append(binary_loss(comparison.identical, identical))
+            self._terms["identity"].append(binary_loss(compare(scene, pairs)[1], identical))
 
     def _behaviour(self, states: Sequence[LatentState]) -> None:
         scene, behaviour = self._scene, self._scene.world.behaviour

@@ -2,8 +2,7 @@
 
     matrix:  m ← βm + g,   W ← W − rate · orthogonalised(g + βm)
 
-Orthogonal steps learn about twice as fast here as Adam's. torch's own Muon works in bfloat16,
-which most CPUs only emulate.
+torch's own Muon works in bfloat16, which most CPUs only emulate.
 """
 
 from collections import defaultdict
@@ -11,7 +10,10 @@ from collections import defaultdict
 import torch
 from torch import Tensor, nn
 
+from d2p.errors import D2PError
+
 _MOMENTUM, _SQUARES = 0.9, 0.99
+_LARGEST_GRADIENT = 5.0
 _SMALLEST_MATRIX = 16
 _WARM_UP_STEPS = 20
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
@@ -43,7 +45,8 @@ class Optimiser:
         """Applies the parameters' gradients, and clears them."""
         steps = float(self.state["steps"].add_(1))
         rate = self._rate * min(1.0, steps / _WARM_UP_STEPS)
-        nn.utils.clip_grad_norm_(self._parameters.values(), 5.0, error_if_nonfinite=True)
+        if not nn.utils.clip_grad_norm_(self._parameters.values(), _LARGEST_GRADIENT).isfinite():
+            raise D2PError("training diverged; the last save is kept. Try lower learning rates")
         by_shape: dict[torch.Size, list[tuple[Tensor, Tensor]]] = defaultdict(list)
         for name, parameter in self._parameters.items():
             gradient, parameter.grad = parameter.grad, None

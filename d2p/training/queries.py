@@ -70,12 +70,12 @@ class Queries:
         if engine.proved:
             self._file_proof(task, engine.actions[:])
         elif engine.actions:
-            self._replay.add_attempt(task.name, engine.actions[:])
+            self._replay.add_attempt(task.key, engine.actions[:])
         return engine.proved
 
     def _file_proof(self, task: Task, actions: list[int]) -> None:
         proof = checked_proof(task.matrix, actions)
-        self._replay.add_solution(task.name, Solution(actions, goal_origins(task.matrix, proof)))
+        self._replay.add_solution(task.key, Solution(actions, goal_origins(task.matrix, proof)))
 
 
 @torch.no_grad()

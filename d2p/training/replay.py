@@ -1,5 +1,6 @@
 """The dataset: a fixed number of proofs and of failed attempts, kept apart so that proofs are favoured."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,8 +63,15 @@ class Replay:
         queues = {problem: iter(attempts) for problem, attempts in self.attempts.items()}
         return {"solutions": self.solutions, "attempts": [[p, next(queues[p])] for p in self._arrivals]}
 
-    def restore(self, stored: dict[str, Any]) -> None:
+    def restore(self, stored: dict[str, Any], is_wanted: Callable[[str], bool]) -> None:
         for problem, solution in stored["solutions"].items():
-            self.add_solution(problem, Solution(*solution))
+            if is_wanted(problem):
+                self.add_solution(problem, Solution(*solution))
         for problem, actions in stored["attempts"]:
-            self.add_attempt(problem, actions)
+            if is_wanted(problem):
+                self.add_attempt(problem, actions)
+
+    def forget(self, problem: str) -> None:
+        self.solutions.pop(problem, None)
+        if self.attempts.pop(problem, None):
+            self._arrivals = [other for other in self._arrivals if other != problem]

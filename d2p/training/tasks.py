@@ -1,6 +1,7 @@
 """The problems of a run, read when first needed."""
 
 import logging
+import zlib
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +21,8 @@ log = logging.getLogger(__name__)
 
 
 class Task(NamedTuple):
-    name: str
+    # "checksum name". An episode is action numbers, which mean nothing once the matrix has changed.
+    key: str
     matrix: Matrix
     graph: Graph
 
@@ -47,7 +49,17 @@ class Tasks:
             if len(self.unusable) == len(self.names):
                 raise InputError(f"no problem of the set can be used; the last: {error}") from None
             return None
-        return Task(name, matrix, graph_of(matrix))
+        cells, literals, _ = matrix.code
+        parts = [cells["token"], literals["key"], literals["clause"], matrix.start_clauses]
+        return Task(f"{zlib.crc32(np.concatenate(parts).tobytes()):08x} {name}", matrix, graph_of(matrix))
+
+    def holds(self, key: str) -> bool:
+        return key.partition(" ")[2] in self.files
+
+    def find(self, key: str) -> Task | None:
+        """None if the problem has changed since the key was made."""
+        task = self.get(key.partition(" ")[2])
+        return task if task and task.key == key else None
 
     def in_turn(self, place: int, seed: int) -> Task | None:
         """The problem at a place in an endless order that holds each one once per pass."""
