@@ -12,11 +12,14 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Files that compile nothing, but whose constants are compiled in.
+_CONSTANTS = ("calculus/layout.py", "calculus/prices.py")
+
 
 def _cache_folder() -> str:
     # numba checks only a function's own file, and would miss a change in what it calls.
     package = Path(__file__).parent
-    digest = hashlib.sha256((package / "calculus" / "layout.py").read_bytes())
+    digest = hashlib.sha256(b"".join((package / file).read_bytes() for file in _CONSTANTS))
     for text in map(Path.read_bytes, sorted(package.rglob("*.py"))):
         digest.update(text if b"from d2p.compiled import" in text else b"")
     return str(user_cache_path("d2p") / "compiled" / digest.hexdigest()[:16])

@@ -1,13 +1,19 @@
 """Statuses against truth tables and small models."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import d2p
+from d2p.budget import Budget
 from d2p.calculus import connections
+from d2p.calculus.state import Outcome
 from d2p.data.examples import examples
 from d2p.measure.evaluation import PROVED
+from d2p.search.deepening import take_turns
+from d2p.search.priced import unguided_strategies
 from tests import formulas
 from tests.helpers import ENDLESS, matrix_of, status_of
 
@@ -94,3 +100,15 @@ def test_incomplete_planners_prove_but_never_refute(planner):
     )
     assert status_of("fof(c, conjecture, p).", 50, planner=planner) in ("GaveUp", "ResourceOut")
     assert status_of("fof(c, conjecture, $true).", 50, planner=planner) == "Theorem"
+
+
+def test_shortcuts_save_inferences_where_a_failure_repeats():
+    # Every way to close q meets the same endless goal again.
+    ways = "".join(f"cnf(q{n}, axiom, q(c{n}))." for n in range(5))
+    matrix = matrix_of(ways + "cnf(a, axiom, p(X) | ~p(f(X))). cnf(c, negated_conjecture, ~q(X) | ~p(a)).")
+    spent = []
+    for strategy in unguided_strategies(matrix)[::2]:
+        budget = Budget()
+        assert take_turns(matrix, [replace(strategy, last_bound=20)], budget) == Outcome()
+        spent.append(budget.inferences)
+    assert 2 * spent[0] < spent[1]

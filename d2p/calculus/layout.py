@@ -39,12 +39,16 @@ NODE = _record(
     "undisturbed",  # The sibling before it was closed without binding any variable older than itself.
     "rule",
     "partner",  # The clause of a start, the literal of an extension, else a node.
-    "back",  # For the search: the node to retry when this one fails, and what to try next.
+    "back",  # For the search: the node to retry when this one fails, what to try next, and so on.
     "next_path",
     "next_connection",
+    "closures",
+    cost=np.float32,
+    chance_left=np.float32,
+    digest=np.int64,
+    solutions=np.int64,
     path_keys=np.int64,  # Bloom filters over the keys on the path and among the lemmas.
     lemma_keys=np.int64,
-    cost=np.float32,
 )
 START, EXTENSION, REDUCTION, LEMMA = range(4)
 

@@ -7,6 +7,8 @@ import numpy as np
 from d2p.calculus.layout import Floats
 from d2p.calculus.matrix import Matrix
 
+BASE_PRICE = 0.1  # A learned price is this, minus the log of the chance that the choice is right.
+
 
 class Prices(NamedTuple):
     starts: Floats  # As `Matrix.start_clauses`.

@@ -14,7 +14,7 @@ import numpy as np
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.calculus.matrix import Matrix
-from d2p.calculus.prices import Prices
+from d2p.calculus.prices import BASE_PRICE, Prices
 from d2p.errors import LimitExceeded
 from d2p.model.graph import (
     CHANNELS,
@@ -33,7 +33,6 @@ from d2p.model.graph import (
 Array = Any  # A numpy array or a torch tensor.
 
 MAX_MATRIX_TOKENS, MAX_CONNECTIONS = 50_000, 300_000
-BASE_PRICE = 0.1
 _LOGIT_CAP = 15.0
 
 

@@ -9,9 +9,11 @@ from d2p.calculus.layout import ROOT, doubled, new_store
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import Outcome
 from d2p.calculus.stepping import actions_taken
-from d2p.search.backtracking import EXHAUSTED, NEEDS_ROOM, NO_CUT, PROVED, Menu, explore
+from d2p.search.backtracking import EXHAUSTED, NEEDS_ROOM, NO_CUT, PROVED, Menu, Tactics, explore
+from d2p.search.shortcuts import new_failures
 
 MAX_TABLEAU_NODES = 1 << 20
+LAST_BOUND = 1e7
 _MAX_VARIABLES = 1 << 24
 _THIN_GROWTH, _THIN_ROUNDS = 1.5, 24
 _FIRST_TURN, _LONGEST_TURN = 2_000, 100_000
@@ -20,11 +22,15 @@ _FIRST_TURN, _LONGEST_TURN = 2_000, 100_000
 @dataclass(frozen=True)
 class Strategy:
     menu: Callable[[], Menu]  # Built at its first turn: most proofs come before that.
-    cut: int
+    tactics: Tactics
     step: float = 1.0
-    last_bound: float = math.inf
+    last_bound: float = LAST_BOUND
     starts_everywhere: bool = False  # The menu holds a complete set of start clauses.
     share: float = 1.0
+
+    @property
+    def is_complete(self) -> bool:
+        return self.starts_everywhere and self.tactics.cut == NO_CUT and not self.tactics.shortcuts
 
 
 class Deepening:
@@ -33,7 +39,7 @@ class Deepening:
     def __init__(self, matrix: Matrix, strategy: Strategy) -> None:
         self.strategy, self._code = strategy, matrix.code
         self._menu, self._store = strategy.menu(), new_store(matrix.code)
-        self._bound = strategy.step
+        self._failures, self._bound = new_failures(), strategy.step
         self._spent, self._spent_before, self._thin_rounds = 0, 0, 0
         self.outcome: Outcome | None = None
 
@@ -43,7 +49,9 @@ class Deepening:
         while self.outcome is None and budget.inferences < stop:
             budget.check_time()
             quota, store = stop - budget.inferences, self._store
-            event = explore(self._code, store, self._menu, self.strategy.cut, self._bound, quota)
+            event = explore(
+                self._code, store, self._menu, self.strategy.tactics, self._failures, self._bound, quota
+            )
             spent = int(store.registers[0]["inferences"])
             budget.inferences, self._spent = budget.inferences + spent, self._spent + spent
             if event == PROVED:
@@ -56,15 +64,14 @@ class Deepening:
     def _deepen(self) -> None:
         registers, strategy = self._store.registers[0], self.strategy
         if not registers["hit_bound"]:
-            is_complete = strategy.cut == NO_CUT and strategy.starts_everywhere
-            self.outcome = Outcome(saturated=is_complete and not registers["abandoned"])
+            self.outcome = Outcome(saturated=strategy.is_complete and not registers["abandoned"])
         elif self._bound >= strategy.last_bound:
             self.outcome = Outcome()
         registers["hit_bound"] = self._store.nodes[ROOT]["next_connection"] = 0
         # Rounds that hardly grow mean a long, narrow proof: equal steps would make that quadratic.
         self._thin_rounds = self._thin_rounds + 1 if self._spent < _THIN_GROWTH * self._spent_before else 0
         self._spent, self._spent_before = 0, self._spent
-        hurry = self._thin_rounds >= _THIN_ROUNDS and not self._menu.as_leancop
+        hurry = self._thin_rounds >= _THIN_ROUNDS and not strategy.tactics.as_leancop
         self._bound += max(strategy.step, hurry * self._bound / 4)
 
     def _grow(self) -> None:

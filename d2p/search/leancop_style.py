@@ -1,15 +1,13 @@
 """leanCoP's own search on the compiled rules: it finds the Prolog engine's proof, step for step."""
 
-import math
-
 import numpy as np
 
 from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import Outcome
 from d2p.leancop.settings import Settings
-from d2p.search.backtracking import FULL_CUT, NO_CUT, Menu
-from d2p.search.deepening import Strategy, take_turns
+from d2p.search.backtracking import FULL_CUT, NO_CUT, Menu, Tactics
+from d2p.search.deepening import LAST_BOUND, Strategy, take_turns
 
 
 def leancop_strategy(matrix: Matrix, settings: Settings) -> Strategy:
@@ -17,17 +15,12 @@ def leancop_strategy(matrix: Matrix, settings: Settings) -> Strategy:
     from_conjecture = settings.conj and matrix.from_conjecture.any()
     candidates = np.flatnonzero(matrix.from_conjecture if from_conjecture else matrix.all_negative)
     starts = (candidates[:1] if settings.scut else candidates).astype(np.int32)
-    menu = Menu(
-        starts,
-        np.ones(len(starts), np.float32),
-        matrix.targets,
-        np.ones(len(matrix.targets), np.float32),
-        True,
-    )
+    ones = np.ones(len(matrix.targets), np.float32)
+    menu = Menu(starts, np.ones(len(starts), np.float32), matrix.targets, ones, 0 * ones)
     return Strategy(
         lambda: menu,
-        FULL_CUT if settings.cut else NO_CUT,
-        last_bound=settings.comp or math.inf,
+        Tactics(FULL_CUT if settings.cut else NO_CUT, as_leancop=True),
+        last_bound=settings.comp or LAST_BOUND,
         starts_everywhere=not (settings.conj or settings.scut),
     )
 

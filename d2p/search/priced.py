@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from d2p.calculus.matrix import Matrix
-from d2p.calculus.prices import Prices
-from d2p.search.backtracking import FULL_CUT, NO_CUT, SUBPROOF_CUT, Menu
+from d2p.calculus.prices import BASE_PRICE, Prices
+from d2p.search.backtracking import NO_CUT, SUBPROOF_CUT, Menu, Tactics
 from d2p.search.deepening import Strategy
 
 _OTHER_START_PRICE = 6.0
@@ -24,7 +24,7 @@ def plain_prices(matrix: Matrix) -> Prices:
     return Prices(*[p.astype(np.float32) for p in (starts, connections, np.zeros(len(literals)))])
 
 
-def menu_of(matrix: Matrix, prices: Prices) -> Menu:
+def menu_of(matrix: Matrix, prices: Prices, are_learned: bool) -> Menu:
     usable_targets = matrix.usable[matrix.code.literals["clause"][matrix.targets]]
     connections = np.where(usable_targets, prices.connections, np.float32("inf"))
     # Positive floats sort as their bits do, so one integer sort orders by list, then by price.
@@ -32,18 +32,24 @@ def menu_of(matrix: Matrix, prices: Prices) -> Menu:
     order = np.argsort(lists << 32 | connections.view(np.int32), kind="stable")
     starts = np.argsort(prices.starts, kind="stable")
     starts = starts[matrix.usable[matrix.start_clauses[starts]]]
-    start_clauses, targets = matrix.start_clauses[starts], matrix.targets[order]
-    return Menu(start_clauses, prices.starts[starts], targets, connections[order], False)
+    chances = np.exp(BASE_PRICE - connections[order]) * are_learned
+    return Menu(
+        matrix.start_clauses[starts],
+        prices.starts[starts],
+        matrix.targets[order],
+        connections[order],
+        chances,
+    )
 
 
-def priced_strategies(matrix: Matrix, prices: Prices, step: float = 2.0) -> list[Strategy]:
-    menu = cache(lambda: menu_of(matrix, prices))
+def priced_strategies(matrix: Matrix, prices: Prices, are_learned: bool = True) -> list[Strategy]:
+    menu, step = cache(lambda: menu_of(matrix, prices, are_learned)), 2.0 if are_learned else 1.0
     return [
-        Strategy(menu, SUBPROOF_CUT, step),
-        Strategy(menu, FULL_CUT, step, share=0.25),
-        Strategy(menu, NO_CUT, step, starts_everywhere=True, share=0.25),
+        Strategy(menu, Tactics(NO_CUT, shortcuts=True), step),
+        Strategy(menu, Tactics(SUBPROOF_CUT, shortcuts=True), 1.5 * step, share=0.7 if are_learned else 0.2),
+        Strategy(menu, Tactics(NO_CUT), step, starts_everywhere=True, share=0.1),
     ]
 
 
 def unguided_strategies(matrix: Matrix) -> list[Strategy]:
-    return priced_strategies(matrix, plain_prices(matrix), step=1.0)
+    return priced_strategies(matrix, plain_prices(matrix), are_learned=False)

@@ -66,5 +66,11 @@ def dream_losses(
         actor = actor + share * actor_loss(policy, chosen, targets - logits.sigmoid(), dream.entropy)
         critic = critic + share * torch.nn.functional.binary_cross_entropy_with_logits(logits, targets)
         spread = spread + share * entropy(policy).mean()
-    figures = {"actor": actor, "critic": critic, "entropy": spread, "return": returns[0].mean()}
+    figures = {
+        "actor": actor,
+        "critic": critic,
+        "entropy": spread,
+        "return": returns[0].mean(),
+        "proved": rewards.sum(0).mean(),
+    }
     return actor + critic + dream.anchor * anchor, {f"dream_{k}": v.item() for k, v in figures.items()}

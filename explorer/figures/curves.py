@@ -25,7 +25,7 @@ PANELS = {
         "loss_reward",
         "loss_discount",
     ),
-    "Dreams": ("dream_return", "dream_entropy", "dream_critic"),
+    "Dreams": ("dream_return", "dream_proved", "dream_entropy", "dream_critic"),
     "Replay": ("proofs", "attempts"),
 }
 
