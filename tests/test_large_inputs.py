@@ -58,3 +58,8 @@ def test_exponentially_large_terms_end_in_a_refusal_and_never_a_wrong_status():
     text = f"cnf(a, axiom, p(Y,Y)). cnf(b, axiom, ~p(h({doubling}),h({later})))."
     with pytest.raises(d2p.D2PError, match="tableau is larger than"):
         d2p.prove(d2p.parse(text), planner="unguided", inferences=100)
+
+
+def test_prolog_refuses_a_clause_that_it_would_store_ten_thousand_times():
+    with pytest.raises(d2p.D2PError, match="once per literal"):
+        d2p.prove(d2p.parse(LARGE["many conjuncts"]), planner="leancop", inferences=100)

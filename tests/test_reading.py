@@ -127,6 +127,7 @@ def test_a_file_included_twice_at_every_level_is_read_once(tmp_path):
         ('fof(a, axiom, p("a")). fof(c, conjecture, p(a)).', "CounterSatisfiable"),
         ("fof(a, axiom, '='(a, b)). fof(c, conjecture, a = b).", "CounterSatisfiable"),
         ('fof(a, axiom, "a" = x & x = "b").', "Unsatisfiable"),
+        ('fof(a, axiom, ![X]: X = a). fof(b, axiom, "x" = "y" | $true).', "Unsatisfiable"),
         ("fof(c, conjecture, ~ a = b <=> a != b).", "Theorem"),
     ],
 )

@@ -11,12 +11,13 @@ import threading
 from typing import Any
 
 from d2p.calculus.matrix import Matrix
-from d2p.errors import D2PError, InputError, OutOfTime
+from d2p.errors import D2PError, InputError, LimitExceeded, OutOfTime
 
 _HOW_TO_INSTALL = (
     "install SWI-Prolog 8.4.2 or later (Debian, Ubuntu: apt install swi-prolog-nox; "
     "macOS: brew install swi-prolog), or choose the built-in engine"
 )
+MAX_STORED_TOKENS = 20_000_000
 _START_SECONDS = 60.0
 
 
@@ -76,6 +77,11 @@ class PrologProcess:
 
 
 def _as_numbers(matrix: Matrix) -> list[Any]:
+    sizes = matrix.code.clauses["stop"] - matrix.code.clauses["first"]
+    if sizes[matrix.cell_clauses].sum() > MAX_STORED_TOKENS:
+        raise LimitExceeded(
+            f"leanCoP stores each clause once per literal, which here passes {MAX_STORED_TOKENS:,} symbols"
+        )
     clauses = []
     for clause, variables in enumerate(matrix.code.clauses["variables"].tolist()):
         literals = [

@@ -33,7 +33,8 @@ def theory_axioms(literals: Sequence[Literal], signature: Signature) -> Iterator
         is_pure = ((True, symbol) in signed) != ((False, symbol) in signed)
         if signature.arity(symbol) and signature.origins[symbol] is Origin.USER and not is_pure:
             yield _congruence(symbol, signature)
-    objects = [symbol for symbol in used if signature.symbols[symbol].name[0] == '"']
+    # Also those that occur only in tautologies: each still adds an element to the domain.
+    objects = [number for number, symbol in enumerate(signature.symbols) if symbol.name[0] == '"']
     yield from _distinctness(objects, signature)
 
 

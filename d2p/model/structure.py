@@ -138,7 +138,7 @@ class StructureEncoder:
         actions = np.concatenate([literals + matrix.start_clauses, matrix.targets, reductions])
         offers = self.offers(self.encode([graph or graph_of(matrix)], budget))
         prices = BASE_PRICE - self.log_probabilities(offers, Choices(goals, goals, actions))
-        return Prices(*np.split(prices, [starts, starts + len(matrix.targets)]))
+        return Prices(*np.split(prices, [starts, starts + len(matrix.targets)])[:2])
 
 
 def _normalised(vectors: Array) -> Array:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from d2p.budget import Budget
+from d2p.calculus.kernel import Kernel
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import Outcome
 from d2p.model.environment import read_problems
 from d2p.model.networks import Model
-from d2p.search.engines import open_engine
 from d2p.search.guidance import DreamWorld, single_judge
 from d2p.search.mcts import LEAVES_PER_BATCH, TreeSearch
 from d2p.search.real_world import RealWorld, uniform_judge
@@ -24,11 +24,10 @@ def tree_search(
     *,
     dream: bool = False,
     corrected: bool = True,
-    engine: str = "kernel",
     batch: int = LEAVES_PER_BATCH,
 ) -> TreeSearch:
     """MCTS, ready to run. Without a model, it has a uniform prior and no critic."""
-    real = open_engine(engine, matrix)
+    real = Kernel(matrix)
     if model is None:
         return TreeSearch(RealWorld(real, uniform_judge, budget), batch)
     scene = read_problems(model, [matrix], budget)
@@ -37,13 +36,13 @@ def tree_search(
     return TreeSearch(RealWorld(real, single_judge(scene, corrected), budget), batch)
 
 
-def greedy_search(model: Model, matrix: Matrix, budget: Budget, engine: str = "kernel") -> Outcome:
+def greedy_search(model: Model, matrix: Matrix, budget: Budget) -> Outcome:
     """The actor's own episode first; then ε-greedy ones, until the budget ends."""
     rng, epsilons = np.random.default_rng(0), [0.0]
     while True:
         judge = ignoring_engines(single_judge(read_problems(model, [matrix], budget)))
         for _ in range(_ROUNDS_PER_READING):
-            engines = [open_engine(engine, matrix) for _ in epsilons]
+            engines = [Kernel(matrix) for _ in epsilons]
             play(engines, judge, epsilons, rng, budget)
             if proofs := [engine.actions for engine in engines if engine.proved]:
                 return Outcome(min(proofs, key=len))

@@ -21,7 +21,7 @@ def plain_prices(matrix: Matrix) -> Prices:
     connections = 0.3 + 0.5 * np.log(rivals.clip(1))[matrix.goals] + np.log(sizes[target_clauses])
     preferred = matrix.from_conjecture[matrix.start_clauses]
     starts = np.where(preferred | ~preferred.any(), 0.5, _OTHER_START_PRICE)
-    return Prices(*[p.astype(np.float32) for p in (starts, connections, np.zeros(len(literals)))])
+    return Prices(*[p.astype(np.float32) for p in (starts, connections)])
 
 
 def menu_of(matrix: Matrix, prices: Prices, are_learned: bool) -> Menu:

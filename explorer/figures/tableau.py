@@ -1,5 +1,7 @@
 """A connection tableau, whole or part way."""
 
+from itertools import accumulate
+
 import networkx as nx
 import plotly.graph_objects as go
 
@@ -21,7 +23,9 @@ from explorer.figures.common import (
 
 _ROOT = Position(-1, 0)
 _LABEL_WIDTH, _LABEL_LINES = 24, 3
-_VIEW_WIDTH, _VIEW_DEPTH = 160, 7.5  # In characters and levels: what stays legible at once.
+# x counts characters and y pixels.
+_VIEW_WIDTH, _VIEW_HEIGHT = 160, 540
+_LINE, _GAP, _MARGINS = 16, 46, 70
 _LOOKS = {
     "open goal": ("circle-open", AMBER),
     "extended": ("circle", INDIGO),
@@ -61,7 +65,7 @@ def tableau_figure(shown: Proof, whole: Proof, follow: bool = True) -> go.Figure
     for rule, arcs in links.items():
         figure.add_trace(lines(arcs, color=_LOOKS[rule][1], width=1.5, dash="dot"))
     xs, depth = [x for x, _ in places.values()], max(y for _, y in places.values())
-    legible = follow or (max(xs) - min(xs) <= 1.5 * _VIEW_WIDTH and depth <= 2 * _VIEW_DEPTH)
+    legible = follow or (max(xs) - min(xs) <= 1.5 * _VIEW_WIDTH and depth <= 1.5 * _VIEW_HEIGHT)
     for kind, members in nodes.items():
         figure.add_scatter(
             x=[x for (x, _), _, _ in members],
@@ -82,36 +86,39 @@ def tableau_figure(shown: Proof, whole: Proof, follow: bool = True) -> go.Figure
         )
     x, y = places[shown.steps[-1].goal or _ROOT]
     left, right = _window(min(xs) - 14, max(xs) + 14, x, _VIEW_WIDTH if follow else None)
-    top, bottom = _window(0.4, depth + 0.8, y + 0.5, _VIEW_DEPTH if follow else None)
-    styled(figure, int(min(600, max(260, 80 * depth + 100)))).update_layout(dragmode="pan", showlegend=True)
+    top, bottom = _window(10, depth + _LINE * (_LABEL_LINES + 1), y + _GAP, _VIEW_HEIGHT if follow else None)
+    styled(figure, int(min(_VIEW_HEIGHT, bottom - top)) + _MARGINS).update_layout(
+        dragmode="pan", showlegend=True
+    )
     return figure.update_xaxes(range=[left, right]).update_yaxes(range=[bottom, top])
 
 
 def _places(proof: Proof) -> dict[Position, Point]:
-    tree, widths = nx.DiGraph(), {_ROOT: 0.0}
+    tree, widths, line_counts = nx.DiGraph(), {_ROOT: 0.0}, {_ROOT: 0}
     tree.add_node(_ROOT)
     for number, step in enumerate(proof.steps):
         for place, literal in sorted(enumerate(step.literals), key=lambda item: item[0] != step.entry):
             text = wrapped(show_literal(literal, proof.form.signature), _LABEL_WIDTH, _LABEL_LINES)
             tree.add_edge(step.goal or _ROOT, Position(number, place))
             widths[Position(number, place)] = max(map(len, text)) + 3
-    return tree_layout(tree, _ROOT, widths)
+            line_counts[Position(number, place)] = len(text)
+    places = tree_layout(tree, _ROOT, widths)
+    heights = [0] * (1 + int(max(depth for _, depth in places.values())))
+    for position, (_, depth) in places.items():
+        heights[int(depth)] = max(heights[int(depth)], _GAP + _LINE * line_counts[position])
+    tops = [0, *accumulate(heights)]
+    return {position: (x, tops[int(depth)]) for position, (x, depth) in places.items()}
 
 
 def _elbow(above: Point, label_lines: int, below: Point) -> list[Point]:
     """Begins under the parent's label."""
-    bar = below[1] - 0.18
-    return [
-        (above[0], min(bar, above[1] + 0.12 + 0.22 * label_lines)),
-        (above[0], bar),
-        (below[0], bar),
-        below,
-    ]
+    bar = below[1] - 16
+    return [(above[0], above[1] + 10 + _LINE * label_lines), (above[0], bar), (below[0], bar), below]
 
 
 def _arc(start: Point, end: Point) -> list[Point]:
     (x0, y0), (x1, y1) = start, end
-    across, up = (9.0 if x0 >= x1 else -9.0, 0.0) if y0 != y1 else (0.0, -0.35)
+    across, up = (9.0 if x0 >= x1 else -9.0, 0.0) if y0 != y1 else (0.0, -28.0)
     shares = [step / 16 for step in range(17)]
     return [
         (x0 + (x1 - x0) * t + 4 * t * (1 - t) * across, y0 + (y1 - y0) * t + 4 * t * (1 - t) * up)
