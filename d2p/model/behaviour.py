@@ -33,6 +33,7 @@ class Options(NamedTuple):
 def options_of(scene: Scene, states: Sequence[LatentState], legal: Sequence[Sequence[int]]) -> Options:
     """At least one state must have a legal action."""
     moves = [(state, action) for state, actions in zip(states, legal, strict=True) for action in actions]
+    scene.budget.check_time()
     packing = Packing([len(actions) for actions in legal])
     inputs = torch.cat([take(summaries_of(states), packing.owner), describe_actions(scene, moves)], 1)
     choices = [(s.problem, START if s.origin is None else s.origin, action) for s, action in moves]

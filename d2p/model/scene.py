@@ -90,6 +90,7 @@ class Scene:
 
     def encode(self, problems: list[int], literals: list[Literal]) -> Encoded:
         shapes = [self.shape(p, literal.atom) for p, literal in zip(problems, literals, strict=True)]
+        self.budget.check_time()
         trees = Trees(shapes)
         positive = np.array([literal.positive for literal in literals])
         tokens = self.symbol_rows(problems, literals)
@@ -156,6 +157,7 @@ class Scene:
         extra: Tensor | None = None,
     ) -> tuple[list[LatentState], Gaussian]:
         """Gives slots their vectors, by the state encoder or by the dynamics."""
+        self.budget.check_time()
         slots = [slot for state in all_slots for slot in state]
         owners = np.repeat(problems, [len(state) for state in all_slots])
         origins = self.origin_vectors(owners, [slot.origin for slot in slots])

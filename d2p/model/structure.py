@@ -34,6 +34,7 @@ Array = Any  # A numpy array or a torch tensor.
 
 MAX_MATRIX_TOKENS, MAX_CONNECTIONS = 50_000, 300_000
 _LOGIT_CAP = 15.0
+_CHOICES_AT_ONCE = 8_192
 
 
 def can_price(matrix: Matrix) -> bool:
@@ -110,9 +111,14 @@ class StructureEncoder:
             concat([literal_keys, clause_keys, weights["reduction_key"]]),
         )
 
-    def log_probabilities(self, offers: Offers, choices: Choices) -> Array:
+    def log_probabilities(self, offers: Offers, choices: Choices, budget: Budget = UNLIMITED) -> Array:
         library, (queries, keys) = self._library, offers
-        scores = (queries[choices.queries] * keys[choices.keys]).sum(-1) * keys.shape[1] ** -0.5
+        pieces = []
+        for first in range(0, len(choices.keys) + 1, _CHOICES_AT_ONCE):
+            budget.check_time()
+            some = slice(first, first + _CHOICES_AT_ONCE)
+            pieces.append((queries[choices.queries[some]] * keys[choices.keys[some]]).sum(-1))
+        scores = library.concat(pieces) * keys.shape[1] ** -0.5
         logits = _LOGIT_CAP * library.tanh(scores / _LOGIT_CAP)
         groups, count = choices.groups.astype(np.int32), len(choices.groups)
         members = np.arange(count, dtype=np.int32)
@@ -137,7 +143,7 @@ class StructureEncoder:
         reductions = np.full(literals, matrix.first_reduction)
         actions = np.concatenate([literals + matrix.start_clauses, matrix.targets, reductions])
         offers = self.offers(self.encode([graph or graph_of(matrix)], budget))
-        prices = BASE_PRICE - self.log_probabilities(offers, Choices(goals, goals, actions))
+        prices = BASE_PRICE - self.log_probabilities(offers, Choices(goals, goals, actions), budget)
         return Prices(*np.split(prices, [starts, starts + len(matrix.targets)])[:2])
 
 
