@@ -15,7 +15,7 @@ from d2p.budget import Budget
 from d2p.search.names import MAX_SIMULATIONS
 
 LEAVES_PER_BATCH = 8
-EXPLORATION = 2.0
+EXPLORATION = 3.0
 _DISCOUNT = 0.99
 _SIMULATIONS_PER_LEAF = 8
 
