@@ -6,6 +6,8 @@ It runs in resumable slices, since compiled code sees neither the clock nor Ctrl
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from d2p.calculus.layout import NONE, ROOT, Code, Floats, Ints, Records, Store
 from d2p.calculus.prices import BASE_PRICE
 from d2p.calculus.rules import (
@@ -44,6 +46,7 @@ class Menu(NamedTuple):
     targets: Ints
     prices: Floats
     chances: Floats
+    are_free: np.ndarray = np.zeros(0, bool)  # With `as_leancop`: the connections that the bound spares.
 
 
 class Tactics(NamedTuple):
@@ -72,14 +75,18 @@ def _next_start(store: Store, menu: Menu, bound: float) -> float:
 def _next_extension(code: Code, store: Store, menu: Menu, tactics: Tactics, bound: float) -> float:
     registers = store.registers[0]
     goal = store.nodes[registers.top]
+    is_past_bound = False
     for index in range(goal.next_connection, code.literals[goal.literal].end):
+        if is_past_bound and not menu.are_free[index]:
+            continue
         target, price = menu.targets[index], float(menu.prices[index])
         if goal.chance_left < 1:
             price = max(BASE_PRICE, price + math.log(max(goal.chance_left, _LEAST_CHANCE)))
         too_dear = goal.cost + price > bound
         if too_dear and tactics.as_leancop:
-            too_dear = code.clauses[code.literals[target].clause].variables > 0
+            too_dear = not menu.are_free[index]
             if too_dear and registers.hit_bound:
+                is_past_bound = True
                 continue
         elif too_dear and (registers.hit_bound or price == math.inf):
             break

@@ -15,8 +15,11 @@ def leancop_strategy(matrix: Matrix, settings: Settings) -> Strategy:
     from_conjecture = settings.conj and matrix.from_conjecture.any()
     candidates = np.flatnonzero(matrix.from_conjecture if from_conjecture else matrix.all_negative)
     starts = (candidates[:1] if settings.scut else candidates).astype(np.int32)
+    is_ground = matrix.code.clauses["variables"][matrix.code.literals["clause"]] == 0
     ones = np.ones(len(matrix.targets), np.float32)
-    menu = Menu(starts, np.ones(len(starts), np.float32), matrix.targets, ones, 0 * ones)
+    menu = Menu(
+        starts, np.ones(len(starts), np.float32), matrix.targets, ones, 0 * ones, is_ground[matrix.targets]
+    )
     return Strategy(
         lambda: menu,
         Tactics(FULL_CUT if settings.cut else NO_CUT, as_leancop=True),
