@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import tempfile
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -31,11 +30,15 @@ _VERDICTS = dict.fromkeys(PROVED, "proved") | dict.fromkeys(("CounterSatisfiable
 def eprover_status(file: Path, seconds: float) -> str:
     if shutil.which("eprover") is None:
         raise InputError("this benchmark needs E: apt install eprover")
-    command = ["eprover", "--auto", "--silent", f"--cpu-limit={math.ceil(seconds) + 1}", str(file.resolve())]
-    with suppress(subprocess.TimeoutExpired):
-        printed = subprocess.run(command, capture_output=True, text=True, timeout=seconds).stdout
-        return next(iter(re.findall(r"SZS status (\w+)", printed)), "Error")
-    return "Timeout"
+    # Without --free-numbers, E takes a numeral for a typed integer and rejects the problem.
+    command = ["eprover", "--auto", "--silent", "--free-numbers", f"--cpu-limit={math.ceil(seconds) + 1}"]
+    try:
+        ran = subprocess.run([*command, str(file.resolve())], capture_output=True, text=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        return "Timeout"
+    if not (status := re.search(r"SZS status (\w+)", ran.stdout)):
+        raise InputError(f"E failed on {file}, so a comparison would be unfair: {ran.stderr.strip()}")
+    return status[1]
 
 
 def proofs_at_equal_time(
