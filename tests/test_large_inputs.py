@@ -21,6 +21,8 @@ LARGE = {
     "nested": f"fof(a, axiom, {nested(CONJUNCTS.split(' & '), '&')}). fof(c, conjecture, p(c9999)).",
     "deep negation": f"fof(c, conjecture, {'~' * 40_000}(p | ~p)).",
     "equivalences": f"fof(c, conjecture, (q & {chain_of_equivalences(50)}) => q).",
+    "true equivalences": "".join(f"fof(a{n}, axiom, p{n})." for n in range(51))
+    + f"fof(c, conjecture, {chain_of_equivalences(50)}).",
     "long proof": "".join(f"fof(a{n}, axiom, p{n} => p{n + 1})." for n in range(3_000))
     + "fof(c, conjecture, p0 => p3000).",
     "many axioms": "".join(f"fof(a{n}, axiom, ![X]: (p(c{n},X) => p(c{n + 1},X)))." for n in range(50_000))

@@ -52,8 +52,16 @@ class Matrix:
 
     @cached_property
     def usable(self) -> np.ndarray:
-        """Per clause: False where some literal can never be closed, so that no proof holds it."""
-        return _usable_clauses(self.code, self.targets)
+        """Per clause: False where no proof needs it, since one of its literals can never be closed,
+        or is a proposition that is asserted by itself.
+        """
+        literals, clauses = self.code.literals, self.code.clauses
+        is_unit = (clauses["stop"] - clauses["first"] == 1)[literals["clause"]]
+        facts = literals["key"][is_unit & (self.arities[literals["key"] >> 1] == 0)]
+        usable = np.ones(len(clauses), bool)
+        usable[literals["clause"][np.isin(literals["key"], facts) & ~is_unit]] = False
+        _drop_unclosable(self.code, self.targets, usable)
+        return usable
 
     def clause_of(self, action: int) -> int:
         """The clause that a start or an extension adds."""
@@ -122,8 +130,7 @@ _PRUNING_ROUNDS = 8
 
 
 @compiled
-def _usable_clauses(code: Code, targets: Ints) -> np.ndarray:
-    usable = np.ones(len(code.clauses), np.bool_)
+def _drop_unclosable(code: Code, targets: Ints, usable: np.ndarray) -> None:
     for _ in range(_PRUNING_ROUNDS):
         for literal in code.literals:
             index = literal.begin
@@ -131,4 +138,3 @@ def _usable_clauses(code: Code, targets: Ints) -> np.ndarray:
                 index += 1
             if index == literal.end:
                 usable[literal.clause] = False
-    return usable
