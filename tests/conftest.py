@@ -1,4 +1,5 @@
 import os
+import signal
 
 # Before numpy and torch load: threads only fight over two cores.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -10,6 +11,9 @@ from hypothesis import HealthCheck, settings
 from d2p.data import store
 from d2p.model.networks import load_model
 from d2p.search.warm_up import warm_up
+
+# A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -98,7 +98,7 @@ def test_ctrl_c_ends_a_search_that_has_no_end(tmp_path, planner):
         "eval",
         tmp_path,
         "--time",
-        "1000",
+        "120",
         "--planner",
         planner,
         "--out",

@@ -71,6 +71,6 @@ def dream_losses(
         "critic": critic,
         "entropy": spread,
         "return": returns[0].mean(),
-        "proved": rewards.sum(0).mean(),
+        "proved": (rewards > 0.5).any(0).float().mean(),
     }
     return actor + critic + dream.anchor * anchor, {f"dream_{k}": v.item() for k, v in figures.items()}
