@@ -12,9 +12,8 @@ from d2p.calculus.state import State
 from d2p.errors import LimitExceeded
 from d2p.model.networks import Model
 from d2p.model.scene import Scene, fits
-from d2p.search.deepening import take_turns
 from d2p.search.guidance import single_judge
-from d2p.search.priced import priced_strategies
+from d2p.search.priced import priced_search
 from d2p.search.rollouts import ignoring_engines, judge_at_random, play
 
 _SEARCH_INFERENCES = 50_000
@@ -35,9 +34,8 @@ class Episode(NamedTuple):
 def sample_episodes(model: Model, scene: Scene, rng: np.random.Generator) -> list[Episode]:
     """A proof if priced search finds one, the policy's failed attempts, and a random rollout."""
     matrix = scene.matrices[0]
-    strategies = priced_strategies(matrix, model.structure.numpy_encoder().prices(matrix))
-    played = []
-    if actions := take_turns(matrix, strategies, Budget(inferences=_SEARCH_INFERENCES)).actions:
+    encoder, played = model.structure.numpy_encoder(), []
+    if actions := priced_search(encoder, matrix, Budget(inferences=_SEARCH_INFERENCES)).actions:
         checked_proof(matrix, actions)
         played.append(("proof", actions))
     engines, epsilons = [Kernel(matrix) for _ in range(_ATTEMPTS)], [_EPSILON] * _ATTEMPTS

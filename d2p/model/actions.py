@@ -34,7 +34,7 @@ def parts_of(scene: Scene, state: LatentState, action: int) -> tuple[LatentSlot 
 
 
 def lowest_variable(state: LatentState) -> int:
-    return min(0, *[min(slot.shape) for slot in state.slots], 0)
+    return min([0, *[min(slot.shape) for slot in state.slots]])
 
 
 def renamed(slot: LatentSlot, lowest: int) -> LatentSlot:

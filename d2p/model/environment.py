@@ -13,6 +13,7 @@ from d2p.logic.terms import Literal, renumber_literals
 from d2p.model.actions import Move, offered
 from d2p.model.decoding import decode
 from d2p.model.dynamics import dream_step
+from d2p.model.graph import Graph
 from d2p.model.heads import Verdicts, assess
 from d2p.model.latent import LatentState
 from d2p.model.networks import Model
@@ -43,9 +44,14 @@ def imagine(scene: Scene, moves: Sequence[Move], recall: Recall | None = None) -
 
 
 @torch.no_grad()
-def read_problems(model: Model, matrices: Sequence[Matrix], budget: Budget = UNLIMITED) -> Scene:
+def read_problems(
+    model: Model,
+    matrices: Sequence[Matrix],
+    budget: Budget = UNLIMITED,
+    graphs: Sequence[Graph] | None = None,
+) -> Scene:
     """A scene with every action embedded."""
-    scene = Scene(model, matrices, budget=budget)
+    scene = Scene(model, matrices, graphs, budget=budget)
     scene.embed_clauses()
     return scene
 

@@ -1,7 +1,7 @@
 """Iterative deepening on price, and several such searches taking turns."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from d2p.budget import Budget
@@ -21,7 +21,7 @@ _FIRST_TURN, _LONGEST_TURN = 2_000, 100_000
 
 @dataclass(frozen=True)
 class Strategy:
-    menu: Callable[[], Menu]  # Built at its first turn: most proofs come before that.
+    menu: Menu
     tactics: Tactics
     step: float = 1.0
     last_bound: float = LAST_BOUND
@@ -38,7 +38,7 @@ class Deepening:
 
     def __init__(self, matrix: Matrix, strategy: Strategy) -> None:
         self.strategy, self._code = strategy, matrix.code
-        self._menu, self._store = strategy.menu(), new_store(matrix.code)
+        self._menu, self._store = strategy.menu, new_store(matrix.code)
         self._failures, self._bound = new_failures(), strategy.step
         self._spent, self._spent_before, self._thin_rounds = 0, 0, 0
         self.outcome: Outcome | None = None

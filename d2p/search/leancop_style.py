@@ -21,7 +21,7 @@ def leancop_strategy(matrix: Matrix, settings: Settings) -> Strategy:
         starts, np.ones(len(starts), np.float32), matrix.targets, ones, 0 * ones, is_ground[matrix.targets]
     )
     return Strategy(
-        lambda: menu,
+        menu,
         Tactics(FULL_CUT if settings.cut else NO_CUT, as_leancop=True),
         last_bound=settings.comp or LAST_BOUND,
         starts_everywhere=not (settings.conj or settings.scut),

@@ -18,7 +18,7 @@ from d2p.model.structure import StructureEncoder
 from d2p.search.deepening import take_turns
 from d2p.search.leancop_style import kernel_search
 from d2p.search.names import MAX_SIMULATIONS, PLANNERS
-from d2p.search.priced import priced_strategies, unguided_strategies
+from d2p.search.priced import priced_search, priced_strategies, unguided_search, unguided_strategies
 from d2p.search.warm_up import warm_up
 
 _OPENING_INFERENCES, _OPENING_SHARE = 2_000, 0.01
@@ -50,22 +50,16 @@ def make_planner(
             PROLOG.start()
         planner = Planner(name, lambda matrix, budget: search(matrix, chosen, budget), chosen.translation)
     elif name == "unguided":
-        planner = Planner(
-            name, lambda matrix, budget: take_turns(matrix, unguided_strategies(matrix), budget)
-        )
+        planner = Planner(name, unguided_search)
     elif name in ("auto", "priced"):
         encoder = read_checkpoint(model).structure_encoder()
         encoder.prices(example)
-        guided = _portfolio if name == "auto" else _priced
+        guided = _portfolio if name == "auto" else priced_search
         planner = Planner(name, lambda matrix, budget: guided(encoder, matrix, budget))
     else:
         planner = _neural_planner(name, model, simulations)
     planner.search(example, Budget(inferences=100))
     return planner
-
-
-def _priced(encoder: StructureEncoder, matrix: Matrix, budget: Budget) -> Outcome:
-    return take_turns(matrix, priced_strategies(matrix, encoder.prices(matrix, budget=budget)), budget)
 
 
 def _portfolio(encoder: StructureEncoder, matrix: Matrix, budget: Budget) -> Outcome:
@@ -88,7 +82,7 @@ def _neural_planner(name: str, path: str | os.PathLike[str] | None, simulations:
 
     def search(matrix: Matrix, budget: Budget) -> Outcome:
         if not matrix.literals:
-            return take_turns(matrix, unguided_strategies(matrix), budget)
+            return unguided_search(matrix, budget)
         if name == "greedy":
             return greedy_search(model, matrix, budget)
         # Dreamed steps are not inferences, but a limit on those should still end the search.

@@ -1,13 +1,15 @@
 """Priced search: cheapest connection first, deepening on the summed price along the path."""
 
-from functools import cache
-
 import numpy as np
 
+from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.prices import BASE_PRICE, Prices
+from d2p.calculus.state import Outcome
+from d2p.model.graph import Graph
+from d2p.model.structure import StructureEncoder
 from d2p.search.backtracking import NO_CUT, SUBPROOF_CUT, Menu, Tactics
-from d2p.search.deepening import Strategy
+from d2p.search.deepening import Strategy, take_turns
 
 _OTHER_START_PRICE = 6.0
 
@@ -43,7 +45,7 @@ def menu_of(matrix: Matrix, prices: Prices, are_learned: bool) -> Menu:
 
 
 def priced_strategies(matrix: Matrix, prices: Prices, are_learned: bool = True) -> list[Strategy]:
-    menu, step = cache(lambda: menu_of(matrix, prices, are_learned)), 2.0 if are_learned else 1.0
+    menu, step = menu_of(matrix, prices, are_learned), 2.0 if are_learned else 1.0
     return [
         Strategy(menu, Tactics(NO_CUT, shortcuts=True), step),
         Strategy(menu, Tactics(SUBPROOF_CUT, shortcuts=True), 1.5 * step, share=0.7 if are_learned else 0.2),
@@ -53,3 +55,13 @@ def priced_strategies(matrix: Matrix, prices: Prices, are_learned: bool = True) 
 
 def unguided_strategies(matrix: Matrix) -> list[Strategy]:
     return priced_strategies(matrix, plain_prices(matrix), are_learned=False)
+
+
+def unguided_search(matrix: Matrix, budget: Budget) -> Outcome:
+    return take_turns(matrix, unguided_strategies(matrix), budget)
+
+
+def priced_search(
+    encoder: StructureEncoder, matrix: Matrix, budget: Budget, graph: Graph | None = None
+) -> Outcome:
+    return take_turns(matrix, priced_strategies(matrix, encoder.prices(matrix, graph, budget)), budget)

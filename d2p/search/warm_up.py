@@ -7,12 +7,11 @@ from d2p.calculus.episodes import checked_proof
 from d2p.calculus.matrix import Matrix
 from d2p.logic.clauses import clausal_form
 from d2p.logic.problem import parse
-from d2p.search.deepening import take_turns
-from d2p.search.priced import unguided_strategies
+from d2p.search.priced import unguided_search
 
 
 @cache
 def warm_up() -> Matrix:
     matrix = Matrix(clausal_form(parse("fof(warm_up, conjecture, p => p).")))
-    checked_proof(matrix, take_turns(matrix, unguided_strategies(matrix), Budget()).actions or [])
+    checked_proof(matrix, unguided_search(matrix, Budget()).actions or [])
     return matrix

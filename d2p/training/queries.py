@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-import torch
 
 from d2p.budget import Budget
 from d2p.calculus.episodes import checked_proof, goal_origins
 from d2p.calculus.state import Engine
+from d2p.model.environment import read_problems
 from d2p.model.networks import Model
 from d2p.model.scene import Scene
 from d2p.search.deepening import Strategy, take_turns
 from d2p.search.engines import open_engine
 from d2p.search.guidance import judge_real, single_judge
 from d2p.search.mcts import TreeSearch
-from d2p.search.priced import priced_strategies, unguided_strategies
+from d2p.search.priced import priced_search, priced_strategies, unguided_strategies
 from d2p.search.real_world import RealWorld
 from d2p.search.rollouts import EpisodeJudge, judge_at_random, play
 from d2p.training.config import QueryConfig
@@ -78,15 +78,12 @@ class Queries:
         self._replay.add_solution(task.key, Solution(actions, goal_origins(task.matrix, proof)))
 
 
-@torch.no_grad()
 def scene_of(model: Model, tasks: Sequence[Task]) -> Scene:
-    scene = Scene(model, [task.matrix for task in tasks], [task.graph for task in tasks])
-    scene.embed_clauses()
-    return scene
+    return read_problems(model, [task.matrix for task in tasks], graphs=[task.graph for task in tasks])
 
 
 def proved_by_prices(model: Model, task: Task, inferences: int) -> bool:
     """A test on a held-out problem: no noise, and nothing goes to the replay."""
-    prices = model.structure.numpy_encoder().prices(task.matrix, task.graph)
-    outcome = take_turns(task.matrix, priced_strategies(task.matrix, prices), Budget(inferences=inferences))
+    encoder = model.structure.numpy_encoder()
+    outcome = priced_search(encoder, task.matrix, Budget(inferences=inferences), task.graph)
     return outcome.actions is not None and bool(checked_proof(task.matrix, outcome.actions))
