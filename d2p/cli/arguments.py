@@ -5,6 +5,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from d2p.workspace import VARIABLE
+
 Commands = Any  # argparse gives its subparsers no public type.
 Options = argparse.Namespace
 
@@ -18,7 +20,17 @@ def add_command(
     """The function's docstring is the command's help."""
     parser: argparse.ArgumentParser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
     parser.set_defaults(run=run)
+    add_workspace(parser)
     return parser
+
+
+def add_workspace(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--workspace",
+        default=argparse.SUPPRESS,  # Or a command's default would hide what was given before it.
+        metavar="FOLDER",
+        help=f"holds runs, sets and results (default: ${VARIABLE}, or your data folder)",
+    )
 
 
 def _bounded(kind: Callable[[str], Any], lowest: float, highest: float, wanted: str) -> Callable[[str], Any]:

@@ -6,17 +6,21 @@ import os
 import sys
 from collections.abc import Sequence
 
-from d2p.cli import datasets, experiments, explore, proving, training
-from d2p.cli.arguments import INTERRUPTED
+from d2p.cli import datasets, evaluating, experiments, explore, proving, training
+from d2p.cli.arguments import INTERRUPTED, add_workspace
 from d2p.errors import D2PError
+from d2p.workspace import move_workspace
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("d2p", description="Dreaming to Prove: a theorem prover that learns.")
+    add_workspace(parser)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (explore, proving, training, datasets, experiments):
+    for module in (explore, proving, evaluating, training, datasets, experiments):
         module.register(commands)
     options = parser.parse_args(arguments)
+    if "workspace" in options:
+        move_workspace(options.workspace)
     try:
         return int(options.run(options) or 0)
     except D2PError as error:

@@ -1,17 +1,16 @@
-"""d2p prove, check and eval."""
+"""d2p prove and check."""
 
 import argparse
 import json
 import os
 import signal
 import sys
-from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.cli.arguments import (
     INTERRUPTED,
-    SET_HELP,
     Commands,
     Options,
     add_command,
@@ -29,7 +28,7 @@ from d2p.search.names import MAX_SIMULATIONS, PLANNERS
 def register(commands: Commands) -> None:
     parser = add_command(commands, "prove", prove)
     parser.add_argument("file", metavar="FILE", help="a TPTP problem in FOF or CNF; - is standard input")
-    _add_search(parser)
+    add_search(parser)
     styles = parser.add_mutually_exclusive_group()
     styles.add_argument(
         "--json", dest="style", action="store_const", const="json", default="tptp", help="print JSON"
@@ -40,16 +39,8 @@ def register(commands: Commands) -> None:
     parser.add_argument("problem", metavar="PROBLEM")
     parser.add_argument("proof", metavar="PROOF", help="what `d2p prove` printed; - is standard input")
 
-    parser = add_command(commands, "eval", evaluate)
-    parser.add_argument("set", metavar="SET", help=SET_HELP)
-    _add_search(parser)
-    parser.add_argument("--workers", type=positive_int, default=1, metavar="N", help="processes (default: 1)")
-    parser.add_argument(
-        "--out", type=Path, required=True, metavar="F.jsonl", help="gets one line per problem"
-    )
 
-
-def _add_search(parser: argparse.ArgumentParser) -> None:
+def add_search(parser: argparse.ArgumentParser, planners: Mapping[str, str] = PLANNERS) -> None:
     add = parser.add_argument
     add(
         "--time",
@@ -58,8 +49,8 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
         help="seconds per problem (default: 10, or none with --inferences)",
     )
     add("--inferences", type=positive_int, metavar="N", help="inferences per problem")
-    planners = "; ".join(f"{name}: {about}" for name, about in PLANNERS.items())
-    add("--planner", choices=PLANNERS, default="auto", metavar="P", help=planners)
+    abouts = "; ".join(f"{name}: {about}" for name, about in planners.items())
+    add("--planner", choices=planners, default="auto", metavar="P", help=abouts)
     add_model(parser)
     add(
         "--settings",
@@ -121,31 +112,3 @@ def check(options: Options) -> None:
     except ProofRejected as error:
         raise ProofRejected(f"proof rejected: {error}") from None
     print(f"The proof is right: {len(proof.steps)} steps show {proof.status}.")
-
-
-def evaluate(options: Options) -> None:
-    """Attempt every problem of a set, checking each proof."""
-    from d2p.data.sets import open_set
-
-    problems = open_set(options.set)
-    if options.out.exists() and any(
-        options.out.samefile(file) for file in [*problems.values(), options.set] if Path(file).exists()
-    ):
-        raise InputError(f"--out {options.out} would overwrite the problems")
-    announce_compilation()
-    from d2p.measure import evaluation
-
-    conditions = evaluation.Conditions(*[getattr(options, name) for name in evaluation.Conditions._fields])
-    records, statuses = evaluation.evaluate(problems, conditions, options.workers), Counter[str]()
-    options.out.parent.mkdir(parents=True, exist_ok=True)
-    with options.out.open("w") as out:
-        for record in records:
-            print(json.dumps(record), file=out, flush=True)
-            statuses[record["status"]] += 1
-            if "message" in record:
-                print(f"{record['problem']}: {record['message']}", file=sys.stderr)
-            if sys.stderr.isatty():
-                print(f"{statuses.total()} of {len(problems)}", end="\r", file=sys.stderr)
-    proved = sum(statuses[status] for status in evaluation.PROVED)
-    counts = ", ".join(f"{status} {count}" for status, count in statuses.most_common())
-    print(f"Proved {proved} of {len(problems)}. {counts}.")
