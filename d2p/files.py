@@ -1,22 +1,81 @@
-"""Stored files: writing that an interruption cannot leave half done, and format versions."""
+"""Stored files: writing that an interruption cannot leave half done, locks, and format versions."""
 
+import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from d2p.errors import InputError
 
+PARTIAL = ".partial"
+
 
 def write_atomically(path: Path, data: bytes) -> None:
-    partial = path.with_name(path.name + ".partial")
-    with partial.open("wb") as stream:
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
-    partial.replace(path)
+    write_together({path: data})
 
 
-def check_version(header: Mapping[str, object], supported: int, where: object) -> None:
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """No file is replaced before all are on the disk. A failed write leaves nothing behind."""
+    partials = {path: path.with_name(path.name + PARTIAL) for path in files}
+    try:
+        for path, data in files.items():
+            _write(partials[path], "wb", data, path)
+        for path, partial in partials.items():
+            partial.replace(path)
+    finally:
+        for partial in partials.values():
+            partial.unlink(missing_ok=True)
+
+
+def _write(path: Path, mode: str, data: bytes, name: Path, durably: bool = True) -> None:
+    try:
+        with path.open(mode) as stream:
+            stream.write(data)
+            stream.flush()
+            if durably:
+                os.fsync(stream.fileno())
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(name)) from None  # A full disk names no file.
+
+
+def as_json(value: object) -> bytes:
+    return json.dumps(value, indent=2).encode() + b"\n"
+
+
+def as_lines(values: Iterable[object]) -> bytes:
+    return "".join(json.dumps(value) + "\n" for value in values).encode()
+
+
+def append_lines(path: Path, values: Iterable[object], durably: bool = True) -> None:
+    _write(path, "ab", as_lines(values), path, durably)
+
+
+def read_lines(path: Path) -> list[Any]:
+    """Whole lines only: the last may still be on its way, or have been cut off."""
+    data = path.read_bytes() if path.exists() else b""
+    try:
+        return [json.loads(line) for line in data.split(b"\n")[:-1]]
+    except ValueError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+
+
+@contextmanager
+def exclusively(lock_file: Path, refusal: str) -> Iterator[None]:
+    """The system frees the lock however the process ends."""
+    from filelock import FileLock, Timeout  # Slow to import, and `d2p prove` never needs it.
+
+    try:
+        lock = FileLock(lock_file, timeout=1).acquire()
+    except Timeout:
+        raise InputError(refusal) from None
+    with lock:
+        yield
+
+
+def check_version(header: Mapping[str, object], newest: int, where: object) -> None:
     found = header["format_version"]
-    if found != supported:
-        raise InputError(f"{where} has format version {found}; this D2P reads version {supported}")
+    if found not in range(1, newest + 1):
+        known = "version 1" if newest == 1 else f"versions 1 to {newest}"
+        raise InputError(f"{where} has format version {found}; this D2P reads {known}. Upgrade D2P")

@@ -11,7 +11,7 @@ from d2p.budget import Budget
 from d2p.calculus import connections
 from d2p.calculus.state import Outcome
 from d2p.data.examples import examples
-from d2p.measure.evaluation import PROVED
+from d2p.measure.results import PROVED
 from d2p.search.deepening import take_turns
 from d2p.search.priced import unguided_strategies
 from tests import formulas

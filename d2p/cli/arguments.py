@@ -48,6 +48,7 @@ def _bounded(kind: Callable[[str], Any], lowest: float, highest: float, wanted: 
 positive_int = _bounded(int, 1, 2**62, "a positive whole number, such as 200000")
 positive_float = _bounded(float, math.ulp(0), 1e9, "a positive number, such as 2.5")
 seed_number = _bounded(int, 0, 2**32, "a whole number from 0 to 2^32")
+worker_count = _bounded(int, 1, 10_000, "a number of workers from 1 to 10000")
 port_number = _bounded(int, 1, 65535, "a port from 1 to 65535")
 
 
@@ -55,6 +56,12 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="M", help="a checkpoint or a run folder (default: the shipped model)"
     )
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--workers", type=worker_count, metavar="N", help="processes (default: 1, or every core of --ray)")
+    add("--ray", metavar="ADDRESS", help="run the workers on this Ray cluster")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

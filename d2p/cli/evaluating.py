@@ -1,48 +1,50 @@
 """d2p eval."""
 
-import json
-import sys
 from collections import Counter
 from pathlib import Path
 
-from d2p.cli.arguments import SET_HELP, Commands, Options, add_command, announce_compilation, positive_int
+from d2p.cli.arguments import SET_HELP, Commands, Options, add_command, add_workers, announce_compilation
 from d2p.cli.proving import add_search
 from d2p.errors import InputError
+from d2p.search.names import PLANNERS
+
+EPROVER_HELP = {"eprover": "E, with --auto, as a peer"}
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "eval", evaluate)
     parser.add_argument("set", metavar="SET", help=SET_HELP)
-    add_search(parser)
-    parser.add_argument("--workers", type=positive_int, default=1, metavar="N", help="processes (default: 1)")
+    add_search(parser, PLANNERS | EPROVER_HELP)
+    add_workers(parser)
     parser.add_argument(
-        "--out", type=Path, required=True, metavar="F.jsonl", help="gets one line per problem"
+        "--out",
+        type=Path,
+        metavar="F.jsonl",
+        help="gets one line per problem, and keeps those it has (default: in the workspace's results)",
     )
+    parser.add_argument("--fresh", action="store_true", help="set earlier results aside, and start again")
 
 
 def evaluate(options: Options) -> None:
-    """Attempt every problem of a set, checking each proof."""
+    """Attempt every problem of a set, checking each proof. Run it again to go on after an interruption."""
     from d2p.data.sets import open_set
 
-    problems = open_set(options.set)
-    if options.out.exists() and any(
-        options.out.samefile(file) for file in [*problems.values(), options.set] if Path(file).exists()
-    ):
-        raise InputError(f"--out {options.out} would overwrite the problems")
+    problems, out = open_set(options.set), options.out
+    inputs = filter(Path.exists, [*problems.values(), Path(options.set)])
+    if out is not None and out.exists() and any(map(out.samefile, inputs)):
+        raise InputError(f"--out {out} would overwrite the problems")
     announce_compilation()
-    from d2p.measure import evaluation
+    from d2p.executor import open_executor
+    from d2p.measure.conditions import Conditions
+    from d2p.measure.result_file import evaluate_into, usual_file
+    from d2p.measure.results import proved
 
-    conditions = evaluation.Conditions(*[getattr(options, name) for name in evaluation.Conditions._fields])
-    records, statuses = evaluation.evaluate(problems, conditions, options.workers), Counter[str]()
-    options.out.parent.mkdir(parents=True, exist_ok=True)
-    with options.out.open("w") as out:
-        for record in records:
-            print(json.dumps(record), file=out, flush=True)
-            statuses[record["status"]] += 1
-            if "message" in record:
-                print(f"{record['problem']}: {record['message']}", file=sys.stderr)
-            if sys.stderr.isatty():
-                print(f"{statuses.total()} of {len(problems)}", end="\r", file=sys.stderr)
-    proved = sum(statuses[status] for status in evaluation.PROVED)
+    conditions = Conditions(*[getattr(options, name) for name in Conditions._fields])
+    out = out or usual_file(options.set, conditions)
+    with open_executor(options.workers, options.ray) as executor:
+        records = evaluate_into(out, problems, conditions, executor, fresh=options.fresh)
+    statuses = Counter(record["status"] for record in records)
     counts = ", ".join(f"{status} {count}" for status, count in statuses.most_common())
-    print(f"Proved {proved} of {len(problems)}. {counts}.")
+    print(f"Proved {len(proved(records))} of {len(problems)}. {counts}.")
+    if options.out is None:
+        print(f"The results are in {out}")

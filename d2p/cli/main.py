@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -21,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if "workspace" in options:
         move_workspace(options.workspace)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("d2p").setLevel(logging.INFO)
     try:
         return int(options.run(options) or 0)
     except D2PError as error:

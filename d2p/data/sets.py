@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from pathlib import Path
 
 from d2p.data.archives import unpack
@@ -28,6 +29,13 @@ def available_sets() -> list[str]:
 def lasting_name(name: str) -> str:
     """What finds the same set from any working folder."""
     return name if name in available_sets() and not os.path.exists(name) else os.path.abspath(name)
+
+
+def short_name(name: str) -> str:
+    """A set's or a model's name without its folder or its archive's suffix."""
+    return (
+        re.sub(r"\.(tar(\.\w+)?|zip|tgz)$", "", os.path.basename(os.path.abspath(name)), flags=re.I) or "set"
+    )
 
 
 def open_set(name: str) -> dict[str, Path]:

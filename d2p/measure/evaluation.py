@@ -1,70 +1,75 @@
-"""One planner over a set of problems."""
+"""One planner over a set of problems, on an executor."""
 
-import multiprocessing
-import signal
+import os
+import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
+from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
 from d2p.errors import D2PError
+from d2p.executor import Executor, Lost
+from d2p.executor.sources import Source
 from d2p.logic.clauses import clausal_form
 from d2p.logic.problem import load
+from d2p.measure.conditions import EPROVER, Conditions
+from d2p.measure.eprover import eprover_status
+from d2p.measure.results import Record
+from d2p.model.checkpoint import read_checkpoint
 from d2p.output import summary
 from d2p.prover import Result, attempt, new_budget
-from d2p.search.names import MAX_SIMULATIONS
-from d2p.search.planners import make_planner
-
-PROVED = ("Theorem", "Unsatisfiable", "ContradictoryAxioms")
-_planner = cache(make_planner)
+from d2p.search.planners import Planner, make_planner
 
 
-class Conditions(NamedTuple):
-    planner: str = "auto"
-    model: str | None = None
-    settings: str | None = None
-    simulations: int = MAX_SIMULATIONS
-    time: float | None = None
-    inferences: int | None = None
+class Evaluator:
+    """Attempts one problem at a time. It carries the user's model, which a worker may not find on disk."""
 
+    def __init__(self, conditions: Conditions) -> None:
+        self.conditions = conditions
+        is_own = conditions.uses_model and conditions.model is not None
+        self._checkpoint = read_checkpoint(conditions.model) if is_own else None
+        if conditions.planner != EPROVER:
+            make_planner(*conditions[:4])  # Refuses bad conditions, and compiles once for all workers.
 
-def evaluate(problems: dict[str, Path], conditions: Conditions, workers: int = 1) -> Iterator[dict[str, Any]]:
-    """One record a problem, in the set's order. Bad conditions are refused before the first."""
-    _planner.cache_clear()
-    _planner(*conditions[:4])
-    attempt_one = partial(_record, conditions)
-    return (
-        map(attempt_one, problems.items()) if workers == 1 else _in_parallel(attempt_one, problems, workers)
-    )
+    @cached_property
+    def _planner(self) -> Planner:
+        if self._checkpoint is None:
+            return make_planner(*self.conditions._replace(model=None)[:4])
+        with tempfile.TemporaryDirectory() as folder:
+            self._checkpoint.write(Path(folder))
+            return make_planner(*self.conditions._replace(model=folder)[:4])
 
-
-def _in_parallel(
-    attempt_one: "partial[dict[str, Any]]", problems: dict[str, Path], workers: int
-) -> Iterator[dict[str, Any]]:
-    others = set(multiprocessing.active_children())
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    def __call__(self, job: tuple[str, Source]) -> Record:
+        (name, source), conditions = job, self.conditions
+        planner = None if conditions.planner == EPROVER else self._planner
+        budget = new_budget(conditions.time, conditions.inferences)
         try:
-            yield from pool.map(attempt_one, problems.items())
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
-            raise
+            if planner is None:
+                return _record(name, eprover_status(source, budget.seconds_left), budget)
+            result = attempt(name, source.load, planner, budget)
+        except D2PError as error:
+            return _record(name, error.status, budget) | {"message": str(error)}
+        except MemoryError:
+            return _record(name, "MemoryOut", budget) | {"message": "out of memory"}
+        if result.proof is None:
+            return summary(result)
+        proof = {"steps": len(result.proof.steps), "translation": result.proof.form.translation}
+        return summary(result) | proof | {"actions": list(map(int, result.actions))}
+
+    def over(self, problems: dict[str, Path], executor: Executor[Any]) -> Iterator[Record]:
+        """One record a problem, as they finish."""
+        jobs = [(name, executor.source(file)) for name, file in problems.items()]
+        for (name, source), record in executor.map(self, jobs):
+            if isinstance(record, Lost):
+                record = _record(name, "Error", Budget()) | {"message": record.cause}
+            yield record | {"planner": self.conditions.planner, "file": os.path.abspath(source.file)}
 
 
-def _record(conditions: Conditions, problem: tuple[str, Path]) -> dict[str, Any]:
-    name, file = problem
-    planner = _planner(*conditions[:4])
-    budget = new_budget(conditions.time, conditions.inferences)
-    try:
-        result = attempt(name, partial(load, file), planner, budget)
-    except D2PError as error:
-        failure = Result(name, error.status, planner.name, budget.inferences, budget.seconds)
-        return summary(failure) | {"message": str(error)}
-    return summary(result) | ({"steps": len(result.proof.steps)} if result.proof else {})
+def _record(name: str, status: str, budget: Budget) -> Record:
+    return summary(Result(name, status, "", budget.inferences, budget.seconds))
 
 
 def sample_of(problems: dict[str, Path], count: int | None, seed: int = 0) -> dict[str, Path]:

@@ -1,9 +1,6 @@
 """D2P beside its peers, in one run on one core: E, and leanCoP in Prolog."""
 
 import math
-import re
-import shutil
-import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -14,31 +11,26 @@ from typing import Any
 
 from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
-from d2p.errors import D2PError, InputError
+from d2p.errors import D2PError
+from d2p.executor import open_executor
 from d2p.leancop.engine import prolog_search
 from d2p.leancop.process import PROLOG
 from d2p.leancop.settings import DEFAULT_SETTINGS, parse_settings
 from d2p.logic.clauses import clausal_form
 from d2p.logic.problem import load
-from d2p.measure.evaluation import PROVED, Conditions, evaluate, matrices_of
+from d2p.measure.conditions import Conditions
+from d2p.measure.eprover import eprover_status
+from d2p.measure.evaluation import Evaluator, matrices_of
+from d2p.measure.results import PROVED, Record
 from d2p.search.leancop_style import kernel_search
 from d2p.search.warm_up import warm_up
 
 _VERDICTS = dict.fromkeys(PROVED, "proved") | dict.fromkeys(("CounterSatisfiable", "Satisfiable"), "refuted")
 
 
-def eprover_status(file: Path, seconds: float) -> str:
-    if shutil.which("eprover") is None:
-        raise InputError("this benchmark needs E: apt install eprover")
-    # Without --free-numbers, E takes a numeral for a typed integer and rejects the problem.
-    command = ["eprover", "--auto", "--silent", "--free-numbers", f"--cpu-limit={math.ceil(seconds) + 1}"]
-    try:
-        ran = subprocess.run([*command, str(file.resolve())], capture_output=True, text=True, timeout=seconds)
-    except subprocess.TimeoutExpired:
-        return "Timeout"
-    if not (status := re.search(r"SZS status (\w+)", ran.stdout)):
-        raise InputError(f"E failed on {file}, so a comparison would be unfair: {ran.stderr.strip()}")
-    return status[1]
+def _records(problems: dict[str, Path], conditions: Conditions) -> list[Record]:
+    with open_executor() as executor:
+        return list(Evaluator(conditions).over(problems, executor))
 
 
 def proofs_at_equal_time(
@@ -46,7 +38,7 @@ def proofs_at_equal_time(
 ) -> list[dict[str, Any]]:
     statuses = {"eprover --auto": [eprover_status(file, seconds) for file in problems.values()]}
     for planner in ("auto", "leancop"):
-        records = evaluate(problems, Conditions(planner, model, time=seconds))
+        records = _records(problems, Conditions(planner, model, time=seconds))
         statuses[f"d2p, {planner}"] = [record["status"] for record in records]
     return [
         {"prover": name, "seconds": seconds, "proved": sum(s in PROVED for s in found), "of": len(found)}
@@ -67,7 +59,7 @@ def agreement(problems: dict[str, Path], seconds: float, model: str | None) -> d
             weakened[name].write_text(
                 "\n".join(repr(s) for s in problem.statements if s is not removed), "utf-8"
             )
-        for record in evaluate(weakened, Conditions(model=model, time=seconds)):
+        for record in _records(weakened, Conditions(model=model, time=seconds)):
             ours = _VERDICTS.get(record["status"], "undecided")
             # Where D2P has no verdict, there is nothing to disagree with.
             theirs = (

@@ -13,6 +13,7 @@ from d2p.errors import InputError
 from d2p.files import check_version, write_atomically
 from d2p.model.structure import StructureEncoder, weight_shapes
 from d2p.paths import SHIPPED_MODEL
+from d2p.workspace import find_run
 
 FORMAT_VERSION = 1
 WEIGHTS_FILE, CONFIG_FILE = "model.safetensors", "model.json"
@@ -33,7 +34,7 @@ class Checkpoint(NamedTuple):
 
 
 def weights_file(path: str | os.PathLike[str] | None) -> Path:
-    path = SHIPPED_MODEL if path is None else Path(path)
+    path = SHIPPED_MODEL if path is None else find_run(path)
     file = path if path.suffix == ".safetensors" else path / WEIGHTS_FILE
     if not os.path.isfile(file):
         raise InputError(f"{path} is not a checkpoint or a run folder: {file} does not exist")

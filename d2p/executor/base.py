@@ -1,0 +1,87 @@
+"""What every executor does: run each job until it has one result, whatever happens to the workers."""
+
+import logging
+import pickle
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from d2p.executor.sources import Source
+
+Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
+Shared = TypeVar("Shared")
+
+ATTEMPTS = 3
+log = logging.getLogger(__name__)
+
+
+class WorkerDied(Exception):
+    pass
+
+
+class Lost(NamedTuple):
+    """The outcome of a job that no worker survived."""
+
+    cause: str
+
+
+class Executor(ABC, Generic[Shared]):
+    def __init__(self, workers: int) -> None:
+        self.workers, self.deaths, self._closed = workers, 0, False
+        self._threads = ThreadPoolExecutor(workers)  # Each waits for one job at a time.
+
+    def map(
+        self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+    ) -> Iterator[tuple[Job, Outcome | Lost]]:
+        """Starts the jobs at once, and yields each exactly once, in the order in which they end.
+
+        `work` is pickled now, and a worker receives it once, so it may be large and may cache.
+        """
+        shared = self._share(pickle.dumps(work))
+        return _as_they_end({self._threads.submit(self._attempt, shared, job): job for job in jobs})
+
+    def source(self, file: Path) -> Source:
+        """A problem file in the form in which a job can hold it."""
+        return Source(file)
+
+    def _attempt(self, shared: Shared, job: object) -> Any:
+        for _ in range(ATTEMPTS):
+            try:
+                return self._run(shared, job)
+            except WorkerDied as death:
+                if self._closed:
+                    raise
+                self.deaths, cause = self.deaths + 1, str(death)
+                log.warning("A worker died (%s); its job goes to another.", cause)
+        return Lost(f"{ATTEMPTS} workers died on it; the last: {cause}")
+
+    @abstractmethod
+    def _share(self, work: bytes) -> Shared: ...
+
+    @abstractmethod
+    def _run(self, shared: Shared, job: object) -> Any:
+        """Raises what the job raised, or WorkerDied."""
+
+    @abstractmethod
+    def _abandon_jobs(self) -> None:
+        """Makes every `_run` return soon."""
+
+    def close(self) -> None:
+        self._closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._abandon_jobs()
+        self._threads.shutdown()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _as_they_end(jobs: dict[Future[Outcome], Job]) -> Iterator[tuple[Job, Outcome]]:
+    for future in as_completed(jobs):
+        yield jobs.pop(future), future.result()

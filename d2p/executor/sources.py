@@ -1,0 +1,54 @@
+"""A problem file on its way to a worker, which may not see this machine's disk."""
+
+from pathlib import Path
+from typing import Any
+
+from d2p.budget import UNLIMITED, Budget
+from d2p.errors import D2PError
+from d2p.logic.problem import Problem, load, parse, read_file
+
+
+class Source:
+    """A file that the worker reads itself."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+
+    def load(self, budget: Budget = UNLIMITED) -> Problem:
+        return load(self.file, budget)
+
+    def text(self) -> str | None:
+        """The problem as TPTP, or None if it is to be read from `file`."""
+        return None
+
+
+class Outgoing(Source):
+    """A file that is read when its job is sent, so that a large set is never in memory at once."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        content: str | Problem | D2PError
+        try:
+            content = read_file(self.file)
+            if "include" in content:  # Only this machine can follow it.
+                content = self.load()
+        except D2PError as error:
+            content = error
+        return Received, (self.file, content)
+
+
+class Received(Source):
+    def __init__(self, file: Path, content: str | Problem | D2PError) -> None:
+        super().__init__(file)
+        self._content = content
+
+    def load(self, budget: Budget = UNLIMITED) -> Problem:
+        if isinstance(self._content, D2PError):
+            raise self._content
+        if isinstance(self._content, Problem):
+            return self._content
+        return parse(self._content, str(self.file), None, budget)
+
+    def text(self) -> str:
+        if isinstance(self._content, str):
+            return self._content
+        return "\n".join(map(repr, self.load().statements))

@@ -1,0 +1,57 @@
+"""What decides the results of an evaluation, apart from the problems."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from d2p.errors import InputError
+from d2p.measure.eprover import eprover_version
+from d2p.search.names import MAX_SIMULATIONS
+
+EPROVER = "eprover"
+_WITHOUT_MODEL = ("unguided", "leancop", EPROVER)
+_PROVING_CODE = ("logic/*", "calculus/*", "leancop/*", "model/*", "search/*", "prover.py")
+
+
+class Conditions(NamedTuple):
+    planner: str = "auto"
+    model: str | None = None
+    settings: str | None = None
+    simulations: int = MAX_SIMULATIONS
+    time: float | None = None
+    inferences: int | None = None
+
+    @property
+    def uses_model(self) -> bool:
+        return self.planner not in _WITHOUT_MODEL and self.settings is None
+
+    @property
+    def limits(self) -> str:
+        limits = ((self.time, "{:g} s"), (self.inferences, "{:,} inferences"))
+        return ", ".join(form.format(limit) for limit, form in limits if limit) or "default limit"
+
+    def stamp(self) -> dict[str, Any]:
+        """Results with equal stamps may share a file. The model and the code count by their contents."""
+        from d2p.model.checkpoint import read_checkpoint
+
+        stamp = self._replace(model=None)._asdict()
+        if self.planner == EPROVER:
+            if self.inferences is not None or self.settings is not None:
+                raise InputError("E takes --time only: it has other inferences and settings than D2P")
+            stamp["code"] = eprover_version()
+        else:
+            package = Path(__file__).parent.parent
+            files = sorted(f for part in _PROVING_CODE for f in package.glob(part) if f.is_file())
+            stamp["code"] = digest(map(Path.read_bytes, files))
+        if self.uses_model:
+            weights = read_checkpoint(self.model).weights
+            stamp["model"] = digest(weights[name].tobytes() for name in sorted(weights))
+        return {name: value for name, value in stamp.items() if value is not None}
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        total.update(part)
+    return total.hexdigest()[:12]

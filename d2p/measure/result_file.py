@@ -1,0 +1,115 @@
+"""Evaluating into a file that survives interruptions, and never mixes or loses results."""
+
+import json
+import logging
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from d2p.data.sets import short_name
+from d2p.errors import InputError
+from d2p.executor import Executor
+from d2p.files import append_lines, as_lines, exclusively, write_atomically
+from d2p.measure.conditions import Conditions, digest
+from d2p.measure.evaluation import Evaluator
+from d2p.measure.results import Record, parse_results
+from d2p.progress import progress_bar
+from d2p.workspace import results_folder
+
+log = logging.getLogger(__name__)
+
+
+def usual_file(set_name: str, conditions: Conditions, folder: Path | None = None) -> Path:
+    """Such as `m2k/auto-1s.jsonl`, by default under the workspace's results."""
+    parts = [conditions.planner, conditions.limits.replace(", ", "-")]
+    if conditions.uses_model and conditions.model is not None:
+        parts.append(short_name(conditions.model))
+    name = re.sub(r"[ ,]", "", "-".join(parts))
+    return (folder or results_folder()) / short_name(set_name) / f"{name}.jsonl"
+
+
+def evaluate_into(
+    file: Path,
+    problems: dict[str, Path],
+    conditions: Conditions,
+    executor: Executor[Any],
+    wanted: Iterable[str] | None = None,
+    fresh: bool = False,
+) -> list[Record]:
+    """The records of the `wanted` problems, by default all. Only those that `file` lacks are attempted."""
+    stamp, evaluator = conditions.stamp(), Evaluator(conditions)
+    names = list(problems if wanted is None else wanted)
+    checksums = {name: _checksum(problem) for name, problem in problems.items()}
+
+    def missing_from(records: dict[str, Record]) -> Iterator[Record]:
+        # A failure may have been the machine's, and costs little to try again.
+        missing = {n: problems[n] for n in names if n not in records or "message" in records[n]}
+        with progress_bar(conditions.planner, len(names), " problems", len(names) - len(missing)) as bar:
+            for record in evaluator.over(missing, executor):
+                name = record["problem"]
+                records[name] = record | {"conditions": stamp, "checksum": checksums[name]}
+                if "message" in record:
+                    log.warning("%s: %s", name, record["message"])
+                yield records[name]
+                bar.update()
+
+    def still_holds(record: Record) -> bool:
+        is_same_problem = record.get("checksum", "") == checksums.get(record["problem"])
+        return not fresh and is_same_problem and record.get("conditions") == stamp
+
+    records: dict[str, Record] = {}
+    if _is_stream(file):
+        with file.open("a") as stream:
+            for record in missing_from(records):
+                print(json.dumps(record), file=stream, flush=True)
+        return [records[name] for name in names]
+    file = file.resolve() if file.is_symlink() else file
+    file.parent.mkdir(parents=True, exist_ok=True)
+    lock_file = file.with_name(f".{file.name}.lock")
+    with exclusively(lock_file, f"{file} is being written by another process"):
+        try:
+            for record in _reusable(file, still_holds):
+                if "message" not in record:
+                    records[record["problem"]] = record | {
+                        "file": os.path.abspath(problems[record["problem"]])
+                    }
+            if records:
+                log.info("Going on from the %d results in %s.", len(records), file)
+            write_atomically(file, as_lines(records.values()))
+            for record in missing_from(records):
+                append_lines(file, [record], durably=False)
+            write_atomically(file, as_lines(records[name] for name in problems if name in records))
+        finally:
+            lock_file.unlink(missing_ok=True)
+    return [records[name] for name in names]
+
+
+def _reusable(file: Path, still_holds: Callable[[Record], bool]) -> list[Record]:
+    """If the file holds anything else, a copy of it is set aside."""
+    if not file.exists():
+        return []
+    kept: list[Record] = []
+    with suppress(InputError):
+        records = parse_results(file.read_bytes(), file)
+        if (kept := list(filter(still_holds, records))) == records:
+            return kept
+    aside = next(path for n in count(1) if not (path := file.with_stem(f"{file.stem}.old{n}")).exists())
+    shutil.copyfile(file, aside)
+    log.warning("%s held other results, or was made under other conditions. It is kept as %s.", file, aside)
+    return kept
+
+
+def _is_stream(file: Path) -> bool:
+    return str(file).startswith(("/dev/std", "/dev/fd/")) or (file.exists() and not file.is_file())
+
+
+def _checksum(problem: Path) -> str | None:
+    try:
+        return digest([problem.read_bytes()])
+    except OSError:  # Its attempt will say why.
+        return None
