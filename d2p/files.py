@@ -48,15 +48,19 @@ def as_lines(values: Iterable[object]) -> bytes:
     return "".join(json.dumps(value) + "\n" for value in values).encode()
 
 
+def append_bytes(path: Path, data: bytes, durably: bool = True) -> None:
+    _write(path, "ab", data, path, durably)
+
+
 def append_lines(path: Path, values: Iterable[object], durably: bool = True) -> None:
-    _write(path, "ab", as_lines(values), path, durably)
+    append_bytes(path, as_lines(values), durably)
 
 
-def read_lines(path: Path) -> list[Any]:
+def read_lines(path: Path, last_only: bool = False) -> list[Any]:
     """Whole lines only: the last may still be on its way, or have been cut off."""
-    data = path.read_bytes() if path.exists() else b""
+    lines = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
     try:
-        return [json.loads(line) for line in data.split(b"\n")[:-1]]
+        return list(map(json.loads, lines[-1:] if last_only else lines))
     except ValueError as error:
         raise InputError(f"{path} is damaged: {error}") from None
 

@@ -12,6 +12,8 @@ from d2p.data import store
 from d2p.model.networks import load_model
 from d2p.search.warm_up import warm_up
 
+pytest_plugins = ["tests.runs"]
+
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -27,8 +29,9 @@ def compiled_kernel():
 
 
 @pytest.fixture(autouse=True)
-def private_sets(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "user_cache_path", lambda _: tmp_path / "cache")
+def private_workspace(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("D2P_WORKSPACE", str(tmp_path_factory.mktemp("workspace")))
+    monkeypatch.setattr(store, "user_cache_path", lambda _: tmp_path_factory.getbasetemp() / "no cache")
     monkeypatch.delenv("TPTP", raising=False)
 
 

@@ -51,7 +51,7 @@ def test_prove_prints_one_status_line_and_then_the_proof_between_markers(printed
         (["eval", "nowhere", "--out", "out.jsonl"], "not a folder"),
         (["eval", SOCRATES, "--out", SOCRATES], "would overwrite"),
         (["eval", SOCRATES, "--out", "."], "Is a directory"),
-        (["train", "starter"], "--out RUN"),
+        (["train"], "give a SET"),
         (["train", "nowhere", "--out", "run"], "not a folder"),
         (["train", "--resume", "."], "not a run folder"),
         (["train", "--resume", ".", "--seed", "1"], "keeps its seed"),

@@ -1,8 +1,11 @@
 """d2p train and report."""
 
-import logging
+import shlex
 import signal
 import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
 
 from d2p.cli.arguments import (
     SET_HELP,
@@ -11,6 +14,7 @@ from d2p.cli.arguments import (
     add_command,
     add_json,
     add_model,
+    add_workers,
     announce_compilation,
     positive_float,
     positive_int,
@@ -18,20 +22,35 @@ from d2p.cli.arguments import (
 )
 from d2p.cli.tables import print_figures
 from d2p.errors import InputError
+from d2p.workspace import find_run
+
+if TYPE_CHECKING:
+    from d2p.training.config import TrainConfig
+    from d2p.training.loop import Trainer
+    from d2p.training.run_folder import RunFolder
+    from d2p.training.schedule import Progress
 
 _FOR_NEW_RUNS = ("set", "out", "preset", "seed", "valid", "model")
+_CHANGEABLE = ("minutes", "iterations", "device", "workers")
+_BAR = "{desc} {percentage:3.0f}%|{bar}| {unit}"
 
 
 def register(commands: Commands) -> None:
-    add = add_command(commands, "train", train).add_argument
+    parser = add_command(commands, "train", train)
+    add = parser.add_argument
     add("set", metavar="SET", nargs="?", help=SET_HELP)
-    add("--out", metavar="RUN", help="a new folder for the run")
-    add("--resume", metavar="RUN", help="go on with a run")
-    add("--preset", metavar="P", help="a bundled preset's name, or a TOML file (default: default)")
+    add("--out", metavar="RUN", help="a new folder for the run (default: one in the workspace)")
+    add("--resume", metavar="RUN", help="go on with a run: its folder, or its name in the workspace")
+    add(
+        "--preset", metavar="P", help="quick, full, another bundled preset, or a TOML file (default: default)"
+    )
     add("--minutes", type=positive_float, metavar="M", help="in all, across resumes")
+    add("--iterations", type=positive_int, metavar="N", help="in all; unlike minutes, they fix the result")
     add("--seed", type=seed_number, metavar="N")
     add("--valid", metavar="SET", help="held-out problems (default: a seeded tenth of SET)")
     add("--model", metavar="M", help="start from this checkpoint or run, not from random weights")
+    add("--device", choices=("auto", "cpu", "cuda"), help="for the learner (default: auto)")
+    add_workers(parser)
 
     parser = add_command(commands, "report", report)
     parser.add_argument("set", metavar="SET", help=SET_HELP)
@@ -45,38 +64,89 @@ def register(commands: Commands) -> None:
 
 def train(options: Options) -> None:
     """Train a model. Ctrl-C saves the run and stops it."""
-    from d2p.training.config import load_preset
-    from d2p.training.launch import new_run
+    from d2p.executor import open_executor
+    from d2p.training.launch import change_plan
+
+    announce_compilation()
+    changes = {name: getattr(options, name) for name in _CHANGEABLE}
+    with ExitStack() as stack:
+        # What this machine may lack is looked for before a new run gets its folder.
+        if options.device == "cuda":
+            from d2p.training.devices import device_named
+
+            device_named("cuda")
+        run, workers = _run_to_resume(options), options.workers
+        config = run.plan().config if run else _new_config(options, changes)
+        executor = stack.enter_context(open_executor(workers or config.workers, options.ray))
+        run = run or _new_run(options, config)
+        was_finished, interrupted = run.status().state == "finished", _catch_interruptions()
+        stack.enter_context(run.claimed())
+        if any(changes.values()):
+            change_plan(run, was_finished, **changes)
+        from d2p.training.loop import Trainer
+
+        progress = _train_with_bar(Trainer(run, executor, interrupted), run)
+    minutes = run.plan().config.minutes
+    print(f"Saved {run.path} at step {progress.step}: {progress.seconds / 60:.2f} of {minutes:g} minutes.")
+    if run.status().state == "stopped":
+        print(f"Go on with: d2p train --resume {shlex.quote(str(run.path))}")
+
+
+def _run_to_resume(options: Options) -> "RunFolder | None":
     from d2p.training.run_folder import RunFolder
 
-    logging.basicConfig(format="%(message)s", level=logging.INFO)
-    announce_compilation()
-    if options.resume is not None:
-        if given := [name for name in _FOR_NEW_RUNS if getattr(options, name) is not None]:
-            raise InputError(f"a resumed run keeps its {given[0]}; only --minutes can change")
-        run = RunFolder(options.resume)
-    elif options.set is None or options.out is None:
-        raise InputError("give a SET and --out RUN, or --resume RUN")
-    else:
-        config = load_preset(options.preset or "default", minutes=options.minutes, seed=options.seed)
-        run = new_run(options.out, config, options.set, options.valid, options.model)
+    if options.resume is None:
+        return None
+    if given := [name for name in _FOR_NEW_RUNS if getattr(options, name) is not None]:
+        raise InputError(f"a resumed run keeps its {given[0]}; only --{', --'.join(_CHANGEABLE)} can change")
+    return RunFolder(find_run(options.resume))
 
-    plan, interrupted = run.plan(), threading.Event()
+
+def _new_config(options: Options, changes: dict[str, Any]) -> "TrainConfig":
+    from d2p.training.config import load_preset
+
+    if options.set is None:
+        raise InputError("give a SET to train on, or --resume RUN")
+    return load_preset(options.preset or "default", seed=options.seed, **changes)
+
+
+def _new_run(options: Options, config: "TrainConfig") -> "RunFolder":
+    from d2p.training.launch import new_run, unused_run_path
+
+    out = options.out or unused_run_path(options.set)
+    return new_run(out, config, options.set, options.valid, options.model)
+
+
+def _catch_interruptions() -> Callable[[], bool]:
+    interrupted = threading.Event()
 
     def stop(number: int, _: object) -> None:
         interrupted.set()
         signal.signal(number, signal.SIG_DFL)  # A second one ends the process where it stands.
 
-    with run.claimed():
-        if options.minutes is not None:
-            run.write_plan(plan._replace(config=plan.config.model_copy(update={"minutes": options.minutes})))
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, stop)
-        from d2p.training.loop import Trainer
+    is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    for number in (signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * (not is_under_nohup)):
+        signal.signal(number, stop)
+    return interrupted.is_set
 
-        progress = Trainer(run, interrupted.is_set).train()
-    minutes = run.plan().config.minutes
-    print(f"Saved {run.path} at step {progress.step}: {progress.seconds / 60:.2f} of {minutes:g} minutes.")
+
+def _train_with_bar(trainer: "Trainer", run: "RunFolder") -> "Progress":
+    from d2p.progress import progress_bar
+
+    latest: dict[str, Any] = {}
+    with progress_bar(run.path.name, 1, "starting", bar_format=_BAR) as bar:
+
+        def watch(line: dict[str, Any]) -> None:
+            latest.update(line)
+            facts = [f"{bar.format_interval(line['seconds_left'])} left", f"step {line['step']}"]
+            facts.append(f"{line['proofs']} proofs")
+            if "proved_held_out" in latest:
+                rates = latest["proved_held_out"], latest["proved_held_out_unguided"]
+                facts.append("held out {:.0%} (unguided {:.0%})".format(*rates))
+            bar.unit = ", ".join(facts)
+            bar.update(line["seconds"] / (line["seconds"] + line["seconds_left"]) - bar.n)
+
+        return trainer.train(watch)
 
 
 def report(options: Options) -> None:

@@ -4,17 +4,18 @@ import logging
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, Self, TypeVar
 
 from d2p.executor.sources import Source
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
-Shared = TypeVar("Shared")
 
 ATTEMPTS = 3
+_POLL_SECONDS = 0.2
 log = logging.getLogger(__name__)
 
 
@@ -28,26 +29,32 @@ class Lost(NamedTuple):
     cause: str
 
 
-class Executor(ABC, Generic[Shared]):
+class Executor(ABC):
     def __init__(self, workers: int) -> None:
         self.workers, self.deaths, self._closed = workers, 0, False
         self._threads = ThreadPoolExecutor(workers)  # Each waits for one job at a time.
 
     def map(
-        self, work: Callable[[Job], Outcome], jobs: Iterable[Job]
+        self,
+        work: Callable[[Job], Outcome],
+        jobs: Iterable[Job],
+        while_waiting: Callable[[], None] = lambda: None,
     ) -> Iterator[tuple[Job, Outcome | Lost]]:
         """Starts the jobs at once, and yields each exactly once, in the order in which they end.
 
         `work` is pickled now, and a worker receives it once, so it may be large and may cache.
+        `while_waiting` is called often, and may raise to give up.
         """
         shared = self._share(pickle.dumps(work))
-        return _as_they_end({self._threads.submit(self._attempt, shared, job): job for job in jobs})
+        return _as_they_end(
+            {self._threads.submit(self._attempt, shared, job): job for job in jobs}, while_waiting
+        )
 
     def source(self, file: Path) -> Source:
         """A problem file in the form in which a job can hold it."""
         return Source(file)
 
-    def _attempt(self, shared: Shared, job: object) -> Any:
+    def _attempt(self, shared: Any, job: object) -> Any:
         for _ in range(ATTEMPTS):
             try:
                 return self._run(shared, job)
@@ -59,10 +66,11 @@ class Executor(ABC, Generic[Shared]):
         return Lost(f"{ATTEMPTS} workers died on it; the last: {cause}")
 
     @abstractmethod
-    def _share(self, work: bytes) -> Shared: ...
+    def _share(self, work: bytes) -> Any:
+        """Makes pickled work available to the workers."""
 
     @abstractmethod
-    def _run(self, shared: Shared, job: object) -> Any:
+    def _run(self, shared: Any, job: object) -> Any:
         """Raises what the job raised, or WorkerDied."""
 
     @abstractmethod
@@ -82,6 +90,16 @@ class Executor(ABC, Generic[Shared]):
         self.close()
 
 
-def _as_they_end(jobs: dict[Future[Outcome], Job]) -> Iterator[tuple[Job, Outcome]]:
-    for future in as_completed(jobs):
+def _as_they_end(
+    jobs: dict[Future[Outcome], Job], while_waiting: Callable[[], None]
+) -> Iterator[tuple[Job, Outcome]]:
+    ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
+    for future in jobs:
+        future.add_done_callback(ended.put)
+    while jobs:
+        while_waiting()
+        try:
+            future = ended.get(timeout=_POLL_SECONDS)
+        except Empty:
+            continue
         yield jobs.pop(future), future.result()

@@ -31,7 +31,7 @@ def _run_job(work: "list[ray.ObjectRef[bytes]]", job: bytes) -> Any:
     return _unpacked(work[0])(pickle.loads(job))
 
 
-class RayExecutor(Executor["ray.ObjectRef[bytes]"]):
+class RayExecutor(Executor):
     def __init__(self, address: str, workers: int | None) -> None:
         _connect(address)
         if not (cores := int(ray.cluster_resources().get("CPU", 0))) and workers is None:

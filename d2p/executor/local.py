@@ -54,7 +54,7 @@ class _Worker:
             return process.wait()
 
 
-class LocalExecutor(Executor[bytes]):
+class LocalExecutor(Executor):
     def __init__(self, workers: int) -> None:
         super().__init__(workers)
         self._idle: LifoQueue[_Worker | None] = LifoQueue()

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any
 
 from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
@@ -59,7 +58,7 @@ class Evaluator:
         proof = {"steps": len(result.proof.steps), "translation": result.proof.form.translation}
         return summary(result) | proof | {"actions": list(map(int, result.actions))}
 
-    def over(self, problems: dict[str, Path], executor: Executor[Any]) -> Iterator[Record]:
+    def over(self, problems: dict[str, Path], executor: Executor) -> Iterator[Record]:
         """One record a problem, as they finish."""
         jobs = [(name, executor.source(file)) for name, file in problems.items()]
         for (name, source), record in executor.map(self, jobs):

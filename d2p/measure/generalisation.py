@@ -11,13 +11,15 @@ import numpy as np
 from d2p.budget import Budget
 from d2p.calculus.episodes import checked_proof
 from d2p.calculus.kernel import Kernel
+from d2p.executor import open_executor
 from d2p.model.networks import Model
 from d2p.search.guidance import judge_real
+from d2p.search.priced import priced_search
 from d2p.search.rollouts import play
 from d2p.training.config import LossWeights, TrainConfig
 from d2p.training.launch import new_run
 from d2p.training.loop import Trainer
-from d2p.training.queries import proved_by_prices, scene_of
+from d2p.training.queries import scene_of
 from d2p.training.tasks import Task
 
 ARMS = {"a": "dreaming", "b": "world model's losses, no dreaming", "c": "neither"}
@@ -46,6 +48,12 @@ def proved_by_actor(model: Model, tasks: Sequence[Task]) -> int:
         play(engines, judge, [0.0] * len(some), np.random.default_rng(0), Budget(), _STEP_LIMIT)
         proved += len([checked_proof(engine.matrix, engine.actions) for engine in engines if engine.proved])
     return proved
+
+
+def proved_by_prices(model: Model, task: Task, inferences: int) -> bool:
+    encoder = model.structure.numpy_encoder()
+    outcome = priced_search(encoder, task.matrix, Budget(inferences=inferences), task.graph)
+    return outcome.actions is not None and bool(checked_proof(task.matrix, outcome.actions))
 
 
 def compare_arms(
@@ -78,11 +86,11 @@ def _learning_curve(
 ) -> Iterator[tuple[int, int, int, int]]:
     """Real steps, updates and problems proved: halfway through the iterations, and at the end."""
     iterations = config.iterations or 2
-    with tempfile.TemporaryDirectory() as scratch:
-        trainer = Trainer(new_run(Path(scratch) / "run", config, problems, valid))
+    with tempfile.TemporaryDirectory() as scratch, open_executor() as executor:
+        trainer = Trainer(new_run(Path(scratch) / "run", config, problems, valid), executor)
         for iteration in range(1, iterations + 1):
-            progress = trainer.iterate()
+            line = trainer.iterate()
             if iteration in (iterations // 2, iterations):
                 model = trainer.learner.average
                 priced = sum(proved_by_prices(model, task, _PRICED_INFERENCES) for task in unseen)
-                yield progress.real_steps, progress.step, proved_by_actor(model, unseen), priced
+                yield line["real_steps"], line["step"], proved_by_actor(model, unseen), priced

@@ -35,6 +35,7 @@ def report_on(model: Model, problems: dict[str, Path], seed: int = 0) -> dict[st
     report, tasks = Report(model, seed), Tasks(problems, cached=1)
     for task in filter(None, map(tasks.get, problems)):
         report.add(task.matrix)
+    tasks.check_some_are_usable()
     return report.figures()
 
 

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from d2p.data.sets import short_name
 from d2p.errors import InputError
@@ -37,7 +36,7 @@ def evaluate_into(
     file: Path,
     problems: dict[str, Path],
     conditions: Conditions,
-    executor: Executor[Any],
+    executor: Executor,
     wanted: Iterable[str] | None = None,
     fresh: bool = False,
 ) -> list[Record]:

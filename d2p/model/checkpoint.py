@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import safetensors.numpy
 
 from d2p.errors import InputError
-from d2p.files import check_version, write_atomically
+from d2p.files import as_json, check_version, write_together
 from d2p.model.structure import StructureEncoder, weight_shapes
 from d2p.paths import SHIPPED_MODEL
+from d2p.tensor_files import encode_arrays, read_arrays
 from d2p.workspace import find_run
 
 FORMAT_VERSION = 1
@@ -25,8 +25,9 @@ class Checkpoint(NamedTuple):
 
     def write(self, folder: Path) -> None:
         header = {"format_version": FORMAT_VERSION, "model": self.config}
-        write_atomically(folder / CONFIG_FILE, json.dumps(header, indent=2).encode() + b"\n")
-        write_atomically(folder / WEIGHTS_FILE, safetensors.numpy.save(self.weights))
+        write_together(
+            {folder / CONFIG_FILE: as_json(header), folder / WEIGHTS_FILE: encode_arrays(self.weights)}
+        )
 
     def structure_encoder(self) -> StructureEncoder:
         shapes = weight_shapes(self.config["structure_width"], self.config["structure_layers"])
@@ -49,15 +50,18 @@ def read_checkpoint(path: str | os.PathLike[str] | None = None) -> Checkpoint:
 
 @lru_cache(maxsize=4)
 def _read(file: Path, _modified: int) -> Checkpoint:
+    reading = file.with_name(CONFIG_FILE)
     try:
-        header = json.loads(file.with_name(CONFIG_FILE).read_bytes())
-        check_version(header, FORMAT_VERSION, file.parent)
-        checkpoint = Checkpoint(header["model"], safetensors.numpy.load(file.read_bytes()))
-        config = checkpoint.config
-        for name, shape in weight_shapes(config["structure_width"], config["structure_layers"]).items():
-            weight = checkpoint.weights[f"structure.{name}"]
-            if weight.shape != shape or weight.dtype != np.float32 or not np.isfinite(weight).all():
-                raise ValueError(f"{name} is not a finite float32 array of shape {shape}")
-    except (OSError, ValueError, KeyError, TypeError, safetensors.SafetensorError) as error:
-        raise InputError(f"the checkpoint in {file.parent} is damaged: {error}") from None
-    return checkpoint
+        header = json.loads(reading.read_bytes())
+        check_version(header, FORMAT_VERSION, reading)
+        shapes = weight_shapes(header["model"]["structure_width"], header["model"]["structure_layers"])
+        weights = read_arrays(reading := file)
+        for name, shape in shapes.items():
+            if weights[f"structure.{name}"].shape != shape:
+                raise ValueError(f"{name} lacks the shape {shape} that {CONFIG_FILE} gives it")
+        for name, weight in weights.items():
+            if weight.dtype != np.float32 or not np.isfinite(weight).all():
+                raise ValueError(f"{name} is not a finite float32 array")
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"the checkpoint {reading} is damaged: {error}") from None
+    return Checkpoint(header["model"], weights)

@@ -1,6 +1,7 @@
 """Every setting of a run. A preset is a TOML file that overrides some of them."""
 
 import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -20,6 +21,8 @@ from d2p.model.config import ModelConfig, Settings
 from d2p.paths import ASSETS
 
 PRESETS = ASSETS / "presets"
+STAGE_LENGTHS = ("iterations", "minutes")
+_WHOLE_RUN = ("seed", "device", "workers", "checkpoint_seconds", "kept_checkpoints", "tensorboard", "stages")
 _MOST_DRIFT = 0.1
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -67,6 +70,7 @@ class ReplayConfig(Settings):
     attempts: PositiveInt = 8_000
     proof_share: Share = 0.75
     first_problems: NonNegativeInt = 200
+    first_at_once: PositiveInt = 200  # Before the first iteration, and then in each.
     first_inferences: NonNegativeInt = 20_000  # Of unguided search; 0 starts from random play alone.
 
 
@@ -90,10 +94,16 @@ class TrainConfig(Settings):
     iterations: PositiveInt | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: PositiveInt = 1
+    workers: PositiveInt | None = None  # By default one, or every core of a Ray cluster.
+    checkpoint_seconds: NonNegativeFloat = 30.0
+    kept_checkpoints: int = Field(8, ge=2)
+    tensorboard: bool = True  # If it is installed.
     cached_problems: PositiveInt = 2_000
     discount: Share = 0.99
     train_steps: PositiveInt = 8
     batch_problems: PositiveInt = 10
+    price_steps: NonNegativeInt = 0  # Updates of the prices alone, before each of the train steps.
+    price_batch_problems: PositiveInt = 16
     unroll: PositiveInt = 3
     longest_literal: int = Field(64, gt=0, le=256)  # Longer ones are rare, and cost their square.
     learning_rate: PositiveFloat = 0.004
@@ -108,6 +118,28 @@ class TrainConfig(Settings):
     queries: QueryConfig = QueryConfig()
     replay: ReplayConfig = ReplayConfig()
     dream: DreamConfig = DreamConfig()
+    stages: tuple[dict[str, Any], ...] = ()  # Each overrides settings for its `iterations`, or `minutes`.
+
+    def of_stage(self, index: int) -> "TrainConfig":
+        if not self.stages:
+            return self
+        return TrainConfig(**_merged(self.model_dump(exclude={"stages"}), self.stages[index]))
+
+    @model_validator(mode="after")
+    def _stages_fit(self) -> Self:
+        for index, stage in enumerate(self.stages):
+            try:
+                model = self.of_stage(index).model
+            except ValidationError as error:
+                raise ValueError(f"stage {index + 1}: {_faults(error)}") from None
+            sizes = [
+                f"model.{n}" for n, v in model if not isinstance(v, bool) and v != getattr(self.model, n)
+            ]
+            if fixed := [*sizes, *[name for name in _WHOLE_RUN if name in stage]]:
+                raise ValueError(f"stage {index + 1} sets {fixed[0]}, which holds for the whole run")
+            if index < len(self.stages) - 1 and stage.keys().isdisjoint(STAGE_LENGTHS):
+                raise ValueError(f"stage {index + 1} needs iterations or minutes")
+        return self
 
     @model_validator(mode="after")
     def _drifts_slowly(self) -> Self:
@@ -121,21 +153,52 @@ def preset_names() -> list[str]:
     return sorted(path.stem for path in PRESETS.glob("*.toml"))
 
 
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    tables = {n for n in changes if isinstance(changes[n], dict) and isinstance(base.get(n), dict)}
+    return base | changes | {name: base[name] | changes[name] for name in tables}
+
+
+def _faults(error: ValidationError) -> str:
+    faults = []
+    for fault in error.errors():
+        path, cause = list(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "extra_forbidden":
+            table: Any = TrainConfig.model_fields[path[0]].annotation if len(path) > 1 else TrainConfig
+            close = get_close_matches(path[-1], table.model_fields, 1)
+            cause = "there is no such setting" + (f" (is it {close[0]}?)" if close else "")
+        faults.append(f"{'.'.join(path)}: {cause}" if path else cause)
+    return "; ".join(faults)
+
+
 def validated(settings: dict[str, Any], where: object) -> TrainConfig:
     try:
-        return TrainConfig(**settings)
+        return TrainConfig.model_validate(settings)
     except ValidationError as error:
-        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
-        raise InputError(f"bad settings in {where}: {'; '.join(faults)}") from None
+        raise InputError(f"bad settings in {where}: {_faults(error)}") from None
 
 
-def load_preset(preset: str, **overrides: Any) -> TrainConfig:
-    """`preset` is a bundled preset's name or a TOML file. Overrides that are None are left out."""
+def _read_preset(preset: str) -> dict[str, Any]:
     path = PRESETS / f"{preset}.toml" if preset in preset_names() else Path(preset)
     if not path.is_file():
         raise InputError(f"{preset} is neither a file nor a preset ({', '.join(preset_names())})")
     try:
-        settings = tomllib.loads(read_file(path))
+        settings = _with_base(tomllib.loads(read_file(path)), path)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
-    return validated(settings | {k: v for k, v in overrides.items() if v is not None}, preset)
+    if isinstance(stages := settings.get("stages"), list):
+        settings["stages"] = [_with_base(s, path) if isinstance(s, dict) else s for s in stages]
+    return settings
+
+
+def _with_base(table: dict[str, Any], file: Path) -> dict[str, Any]:
+    """A file, or a stage, starts from the bundled preset that its key `preset` names."""
+    if (base := table.pop("preset", None)) is None:
+        return table
+    if base not in preset_names():
+        raise InputError(f"bad settings in {file}: preset: {base} is none of {', '.join(preset_names())}")
+    return _merged(_read_preset(base), table)
+
+
+def load_preset(preset: str, **overrides: Any) -> TrainConfig:
+    """`preset` is a bundled preset's name or a TOML file. Overrides that are None are left out."""
+    return validated(_read_preset(preset) | {k: v for k, v in overrides.items() if v is not None}, preset)

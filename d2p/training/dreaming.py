@@ -39,15 +39,20 @@ def dream_losses(
     legal: Sequence[Sequence[int]] = [state.legal for state in real]
     dreamers, steps = np.arange(len(states)), []
     for step in range(dream.horizon):
-        policy = options_of(scene, states, legal).policy(behaviour)
+        policy = options_of(scene, states, legal).policy(behaviour).float()
         picks = (policy.detach().cpu().numpy() + rng.gumbel(size=policy.shape)).argmax(1)
         steps.append(
-            (dreamers, policy, torch.as_tensor(picks, device=policy.device), value_logits(behaviour, states))
+            (
+                dreamers,
+                policy,
+                torch.as_tensor(picks, device=policy.device),
+                value_logits(behaviour, states).float(),
+            )
         )
         dreamed = imagine(
             scene, [(s, actions[pick]) for s, actions, pick in zip(states, legal, picks, strict=True)]
         )
-        rewards[step, dreamers] = dreamed.rewards
+        rewards[step, dreamers] = dreamed.rewards.float()
         going = [index for index, actions in enumerate(dreamed.legal) if actions]
         if not going:
             break
@@ -56,8 +61,8 @@ def dream_losses(
             [dreamed.states[i] for i in going],
             [dreamed.legal[i] for i in going],
         )
-        discounts[step, dreamers] = config.discount * dreamed.continues[going]
-        values[step + 1, dreamers] = value_logits(slow, states).sigmoid()
+        discounts[step, dreamers] = config.discount * dreamed.continues[going].float()
+        values[step + 1, dreamers] = value_logits(slow, states).float().sigmoid()
 
     returns = lambda_returns(rewards[:-1], discounts[:-1], values, dream.trace).clamp(0, 1)
     actor = critic = spread = anchor.new_zeros(())

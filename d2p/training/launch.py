@@ -3,13 +3,22 @@
 import os
 import subprocess
 import sys
+from itertools import count
+from pathlib import Path
+from typing import Any
 
-from d2p.data.sets import lasting_name, open_set
+from d2p.data.sets import lasting_name, open_set, short_name
 from d2p.errors import InputError
 from d2p.model.checkpoint import read_checkpoint, weights_file
-from d2p.model.config import ModelConfig
-from d2p.training.config import TrainConfig
+from d2p.training.config import STAGE_LENGTHS, TrainConfig, validated
 from d2p.training.run_folder import LOG_FILE, RunFolder, RunPlan
+from d2p.workspace import runs_folder
+
+
+def unused_run_path(problems: str) -> Path:
+    """Such as `starter-1`, in the workspace."""
+    paths = (runs_folder() / f"{short_name(problems)}-{number}" for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def new_run(
@@ -19,28 +28,40 @@ def new_run(
     valid: str | None = None,
     start_from: str | None = None,
 ) -> RunFolder:
-    """Checks what the run will need before it writes anything."""
+    """Checks what the run will need before it writes anything. A checkpoint brings its own sizes."""
     for name in filter(None, (problems, valid)):
         open_set(name)
     if start_from is not None:
-        sizes = ModelConfig(**read_checkpoint(start_from).config).model_dump()
-        shared = sizes if sizes["world"] and config.model.world else ("structure_width", "structure_layers")
-        for name in set(shared) - {"meta_features"}:
-            if sizes[name] != getattr(config.model, name):
-                raise InputError(
-                    f"{start_from} has model.{name} = {sizes[name]}, and the preset another value"
-                )
+        stored = read_checkpoint(start_from).config
+        sizes = {name: size for name, size in stored.items() if not isinstance(size, bool)}
+        sizes = {n: size for n, size in sizes.items() if stored["world"] or n.startswith("structure")}
+        config = validated(config.model_dump() | {"model": config.model.model_dump() | sizes}, start_from)
         start_from = os.path.abspath(weights_file(start_from).parent)
     run = RunFolder(path)
     run.create(RunPlan(config, lasting_name(problems), valid and lasting_name(valid), start_from))
     return run
 
 
+def change_plan(run: RunFolder, was_finished: bool, **changes: Any) -> None:
+    """Changes that are None are left out. Giving a finished run more of one limit lifts the others."""
+    plan, changes = run.plan(), {name: value for name, value in changes.items() if value is not None}
+    config = plan.config
+    if was_finished and changes.get("minutes", 0) > config.minutes:
+        changes = {"iterations": None} | changes
+        if config.stages:
+            endless = {name: value for name, value in config.stages[-1].items() if name not in STAGE_LENGTHS}
+            changes["stages"] = (*config.stages[:-1], endless)
+    run.write_plan(plan._replace(config=validated(config.model_dump() | changes, run.path)))
+
+
 def train_in_background(run: RunFolder, minutes: float | None = None) -> subprocess.Popen[bytes]:
     """The process outlives its parent, and yields the processor to it. Its output goes to the log."""
+    if (status := run.status()).is_active:
+        raise InputError(f"{run.path} is already being trained by another process")
+    change_plan(run, status.state == "finished", minutes=minutes)
     run.clear_stop()
+    run.note_state("starting")
     command = [sys.executable, "-P", "-m", "d2p", "train", f"--resume={run.path}"]
-    command += [] if minutes is None else [f"--minutes={minutes}"]
     with (run.path / LOG_FILE).open("ab") as log:
         process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True

@@ -1,17 +1,23 @@
 """The two updates of Algorithm 6, and the weights and optimisers that they change."""
 
 import copy
+import math
 import threading
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from d2p.errors import InputError
+from d2p.model.checkpoint import Checkpoint
 from d2p.model.networks import Model
 from d2p.model.scene import Scene
 from d2p.training.batches import cut_windows
 from d2p.training.config import TrainConfig
+from d2p.training.devices import device_named, mixed_precision
 from d2p.training.dreaming import dream_losses
 from d2p.training.losses import WorldLosses, price_loss
 from d2p.training.optimiser import Optimiser, follow
@@ -19,9 +25,24 @@ from d2p.training.replay import Experience, Replay
 from d2p.training.tasks import Task, Tasks
 
 
+def new_model(config: TrainConfig, checkpoints: Sequence[Checkpoint]) -> Model:
+    """Seeded random weights, replaced by those that each checkpoint has in turn."""
+    torch.manual_seed(config.seed)
+    model = Model(config.model)
+    for checkpoint in checkpoints:
+        try:
+            model.load_state_dict({n: torch.tensor(w) for n, w in checkpoint.weights.items()}, strict=False)
+        except RuntimeError:
+            raise InputError("the weights to start from do not fit their config") from None
+    return model
+
+
 class Learner:
     def __init__(self, model: Model, config: TrainConfig, tasks: Tasks, replay: Replay) -> None:
-        self.model, self._config, self._tasks, self._replay = model, config, tasks, replay
+        device = device_named(config.device)
+        self.model, self._config, self._tasks, self._replay = model.to(device), config, tasks, replay
+        self._mixed_precision = partial(mixed_precision, device)
+        self._skipped = self.failures_in_a_row = 0
         self.average = copy.deepcopy(model).requires_grad_(False)
         self._modules: dict[str, torch.nn.Module] = {"model": model, "average": self.average}
         parts: dict[str, tuple[torch.nn.Module, float]] = {
@@ -50,22 +71,51 @@ class Learner:
         groups["dreamed"] = self._dreamed_gradients
         return {f"{group}.{name}": value for group, state in groups.items() for name, value in state.items()}
 
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: tensor.cpu().numpy().copy() for name, tensor in self.tensors().items()}
+
+    def restore(self, arrays: dict[str, np.ndarray]) -> None:
+        for name, tensor in self.tensors().items():
+            tensor.copy_(torch.tensor(arrays[name]).view_as(tensor))
+
+    def is_finite(self) -> bool:
+        return all(weight.isfinite().all() for weight in self.average.parameters())
+
+    def take_skipped(self) -> int:
+        """The updates passed over since the last call."""
+        skipped, self._skipped = self._skipped, 0
+        return skipped
+
+    def train_prices(self, step: int, rng: np.random.Generator) -> dict[str, float]:
+        """An update of the prices alone, which costs a fraction of a whole one."""
+        losses = self._price_loss(*self._draw(self._config.price_batch_problems, rng, proved_only=True))
+        return {
+            name: loss for name, loss in self._descend(losses, ["structure"], step).items() if name != "loss"
+        }
+
     def train_world_model(self, step: int, rng: np.random.Generator) -> dict[str, float]:
         config = self._config
         tasks, batch = self._draw(config.batch_problems, rng)
+        if not batch or not config.model.world:
+            return self._descend(self._price_loss(tasks, batch), ["structure"], step)
+        matrices = [task.matrix for task in tasks]
+        scene = Scene(self.model, matrices, [task.graph for task in tasks], rng, noisy=True)
+        losses = price_loss(scene.pricer, scene.offers, matrices, batch)
+        if windows := cut_windows(tasks, batch, config, rng):
+            with self._mixed_precision():
+                losses |= WorldLosses(scene, windows, rng).compute(unroll=config.losses.dynamics > 0)
+        return self._descend(losses, ["structure", "world"], step)
+
+    def _price_loss(self, tasks: list[Task], batch: list[Experience]) -> dict[str, Tensor]:
         if not batch:
             return {}
-        matrices, graphs = [task.matrix for task in tasks], [task.graph for task in tasks]
-        if config.model.world:
-            scene = Scene(self.model, matrices, graphs, rng, noisy=True)
-            losses = price_loss(scene.pricer, scene.offers, matrices, batch)
-            if windows := cut_windows(tasks, batch, config, rng):
-                losses |= WorldLosses(scene, windows, rng).compute(unroll=config.losses.dynamics > 0)
-        else:
-            encoder = self.model.structure.encoder()
-            losses = price_loss(encoder, encoder.offers(encoder.encode(graphs)), matrices, batch)
-        weights = config.losses.model_dump()
-        if not (terms := [weights[name] * loss for name, loss in losses.items() if weights[name]]):
+        encoder = self.model.structure.encoder()
+        offers = encoder.offers(encoder.encode([task.graph for task in tasks]))
+        return price_loss(encoder, offers, [task.matrix for task in tasks], batch)
+
+    def _descend(self, losses: dict[str, Tensor], parts: list[str], step: int) -> dict[str, float]:
+        weights = self._config.losses.model_dump()
+        if not (terms := [weights[name] * loss.float() for name, loss in losses.items() if weights[name]]):
             return {}
         total = torch.stack(terms).sum()
         total.backward()
@@ -73,10 +123,21 @@ class Learner:
             if weight.grad is not None:
                 weight.grad += self._dreamed_gradients[name]
                 self._dreamed_gradients[name].zero_()
-        for name in self._optimisers.keys() - {"behaviour"}:
-            self._optimisers[name].step()
-        follow(self.average, self.model, max(config.averaging, 9 / (10 + step)))
-        return {"loss": total.item()} | {f"loss_{name}": loss.item() for name, loss in losses.items()}
+        figures = {"loss": total.item()} | {f"loss_{name}": loss.item() for name, loss in losses.items()}
+        if not self._step(parts, figures):
+            return {}
+        follow(self.average, self.model, max(self._config.averaging, 9 / (10 + step)))
+        return figures
+
+    def _step(self, parts: list[str], figures: dict[str, float]) -> bool:
+        """An update that is not finite throughout is passed over, and changes nothing."""
+        optimisers = [self._optimisers[part] for part in parts]
+        is_sound = all(map(math.isfinite, figures.values())) and all(o.clip() for o in optimisers)
+        for optimiser in optimisers:
+            optimiser.step() if is_sound else optimiser.clear()
+        self._skipped += not is_sound
+        self.failures_in_a_row = 0 if is_sound else self.failures_in_a_row + 1
+        return is_sound
 
     def dream(self, rng: np.random.Generator) -> dict[str, float]:
         """Batched, one update. As A3C, each worker dreams its share, and updates when it is done."""
@@ -102,23 +163,28 @@ class Learner:
         with torch.set_grad_enabled(config.dream.price_weight > 0):
             scene = Scene(self.model, [task.matrix for task in tasks], [task.graph for task in tasks], rng)
         windows = cut_windows(tasks, batch, config, rng)
-        if (dreamed := dream_losses(scene, windows, local, slow, config, rng)) is None:
+        with self._mixed_precision():
+            dreamed = dream_losses(scene, windows, local, slow, config, rng)
+        if dreamed is None:
             return {}
         prices = list(self.model.structure.parameters())
         gradients = torch.autograd.grad(dreamed[0], [*prices, *local.parameters()], allow_unused=True)
         with self._shared_weights:
             for parameter, gradient in zip(shared.parameters(), gradients[len(prices) :], strict=True):
                 parameter.grad = gradient
-            self._optimisers["behaviour"].step()
+            if not self._step(["behaviour"], dreamed[1]):
+                return {}
             follow(self._slow, shared, config.dream.slow_critic)
             for waiting, gradient in zip(self._dreamed_gradients.values(), gradients, strict=False):
-                if gradient is not None:
+                if gradient is not None and gradient.isfinite().all():
                     waiting += config.dream.price_weight * gradient
         return dreamed[1]
 
-    def _draw(self, count: int, rng: np.random.Generator) -> tuple[list[Task], list[Experience]]:
+    def _draw(
+        self, count: int, rng: np.random.Generator, proved_only: bool = False
+    ) -> tuple[list[Task], list[Experience]]:
         tasks, batch = [], []
-        for experience in self._replay.sample(count, rng):
+        for experience in self._replay.sample(count, rng, proved_only):
             if task := self._tasks.find(experience.problem):
                 tasks.append(task)
                 batch.append(experience)

@@ -3,196 +3,246 @@
 D ← InitDataset()
 until done:  choose problems;  D ← UpdateDataset(D, PlannedQuery(problems))
              a few times:  ω ← TrainWorldModel(D);  θ ← Dream()
+
+The workers query while the learner trains, and their findings join D when both are done. So between
+iterations nothing is under way, and a run saved there resumes exactly.
 """
 
 import logging
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 import torch
 
-from d2p.data.sets import open_set
-from d2p.errors import InputError
-from d2p.model.networks import Model, load_model
+from d2p.errors import D2PError, InputError
+from d2p.executor import Executor
+from d2p.model.checkpoint import Checkpoint, read_checkpoint
 from d2p.search.warm_up import warm_up
-from d2p.training.learner import Learner
-from d2p.training.queries import Queries, proved_by_prices
+from d2p.training.board import open_board
+from d2p.training.collection import Collection
+from d2p.training.figures import Figures
+from d2p.training.history import keep_checkpoint
+from d2p.training.learner import Learner, new_model
+from d2p.training.memory import resident_megabytes
+from d2p.training.proof_log import ProofLog, found_proof, proofs_in
+from d2p.training.queries import Finding
+from d2p.training.reconstructions import reconstruct
 from d2p.training.replay import Replay
-from d2p.training.run_folder import RunFolder, RunPlan
-from d2p.training.snapshot import read_snapshot, write_snapshot
-from d2p.training.tasks import Task, Tasks
+from d2p.training.run_folder import RunFolder
+from d2p.training.schedule import Progress, seconds_left, stage_seconds_left
+from d2p.training.snapshot import Snapshot, read_snapshot
+from d2p.training.tasks import Tasks, split_problems
 
-_SECONDS_BETWEEN_SAVES = 30.0
-_START_UP_SHARE = 0.25
+_RECONSTRUCTED_PROBLEMS = 4
+_HOPELESS_UPDATES = 25
+_COUNTERS = ("step", "iteration", "problems_chosen", "real_steps", "seconds", "stage")
 log = logging.getLogger(__name__)
 
-
-@dataclass
-class Progress:
-    step: int = 0
-    iteration: int = 0
-    problems_chosen: int = 0
-    real_steps: int = 0
-    seconds: float = 0.0
+Line = dict[str, Any]
 
 
-def split_problems(plan: RunPlan) -> tuple[dict[str, Path], dict[str, Path]]:
-    """The problems to train on, and those held out: the named set, or else a seeded tenth."""
-    problems = open_set(plan.problems)
-    if plan.valid is not None:
-        return problems, open_set(plan.valid)
-    order = np.random.default_rng(plan.config.seed).permutation(len(problems))
-    names = list(problems)
-    held_out = {names[index]: problems[names[index]] for index in order[: len(names) // 10]}
-    return {name: file for name, file in problems.items() if name not in held_out}, held_out
+class _Interrupted(Exception):
+    pass
 
 
 class Trainer:
-    def __init__(self, run: RunFolder, interrupted: Callable[[], bool] = lambda: False) -> None:
-        self._run, self._interrupted = run, interrupted
-        plan = run.plan()
-        config = self._config = plan.config
-        training, held_out = split_problems(plan)
-        self._tasks = Tasks(training, config.cached_problems)
-        self._held_out = Tasks(held_out, config.validation_problems)
-        self._replay, self._progress = Replay(config.replay), Progress()
-        self._figures: dict[str, list[float]] = defaultdict(list)
-        torch.set_num_threads(config.threads)
+    progress: Progress
+    learner: Learner
+    _replay: Replay
+    _reported: Progress
+
+    def __init__(
+        self, run: RunFolder, executor: Executor, interrupted: Callable[[], bool] = lambda: False
+    ) -> None:
+        self._run, self._executor, self._interrupted = run, executor, interrupted
+        self._plan, self._figures, self._deaths = run.plan(), Figures(), executor.deaths
+        self._files = split_problems(self._plan)
         torch.set_flush_denormal(True)
-        torch.manual_seed(config.seed)
-        model = Model(config.model).to(_device(config.device))
-        if plan.start_from is not None and not run.trainer_file.exists():
-            self._start_from(plan.start_from, model)
-        self.learner = Learner(model, config, self._tasks, self._replay)
         if run.trainer_file.exists():
             self._resume()
-        run.drop_metrics_after(self._progress.step)
+        else:
+            self._start()
+        self._proofs = ProofLog(run.proofs_file, run.proofs(), self.progress.iteration)
+        self._proofs.add(proofs_in(self._replay.to_json()))
+        run.write_plan(self._plan)  # In the newest format, now that the folder is.
+        run.drop_metrics_after(self.progress.step)
+        wants_board = self._plan.config.tensorboard
+        self._board = open_board(run.path / "tensorboard", run.metrics()) if wants_board else None
         warm_up()
-        self._began = time.monotonic() - self._progress.seconds
-        self._saved_at = -_SECONDS_BETWEEN_SAVES
+        self._began, self._saved_at = time.monotonic() - self.progress.seconds, -np.inf
+        self._mark()
 
-    def train(self) -> Progress:
-        while not self._done():
-            self.iterate()
+    def train(self, watch: Callable[[Line], None] = lambda _: None) -> Progress:
+        try:
+            while seconds_left(self._plan.config, self.progress) > 0:
+                if stage_seconds_left(self._plan.config, self.progress) == 0:
+                    self._next_stage()
+                watch(self.iterate())
+        except _Interrupted:
+            self._go_back_to_mark()
         self._save()
-        return self._progress
+        self._run.note_state("stopped" if seconds_left(self._plan.config, self.progress) else "finished")
+        return self.progress
 
-    def iterate(self) -> Progress:
-        config, progress = self._config, self._progress
-        if progress.iteration == 0:
-            self._start_dataset()
+    def iterate(self) -> Line:
+        config, progress, collection, learner = self._config, self.progress, self._collection, self.learner
+        weights = learner.average.checkpoint()
+        if progress.iteration == progress.stage_iteration and not progress.first_problems:
+            self._update_dataset(collection.first_attempts(self._tasks, progress, weights)())
+        first_attempts = collection.first_attempts(self._tasks, progress, weights)
+        queries = collection.planned_queries(self._tasks, progress, weights)
         rng = np.random.default_rng([config.seed, progress.iteration + 1])
         torch.manual_seed(int(rng.integers(2**62)))
-        self._query(Queries(config.queries, self._replay, rng))
         for _ in range(config.train_steps):
+            self._check_for_stop()
             progress.step += 1
-            self._note(self.learner.train_world_model(progress.step, rng))
+            for _ in range(config.price_steps):
+                self._figures.note(learner.train_prices(progress.step - progress.stage_step, rng))
+            self._figures.note(learner.train_world_model(progress.step - progress.stage_step, rng))
             if progress.step % config.dream.every == 0:
-                self._note(self.learner.dream(rng))
-            if self._must_stop():
-                break
+                self._figures.note(learner.dream(rng))
+        found = first_attempts() + queries()
         progress.iteration += 1
-        if (progress.iteration - 1) % config.validate_every == 0:
-            self._validate()
-        self._report()
-        return progress
+        self._validate()
+        self._update_dataset(found)
+        return self._report()
 
-    def _start_dataset(self) -> None:
-        config = self._config
-        uncapped = config.queries.model_copy(update={"real_steps": None})
-        queries = Queries(uncapped, self._replay, np.random.default_rng([config.seed, 0]))
-        for task in self._choose(min(config.replay.first_problems, len(self._tasks.names))):
-            if config.model.world:
-                queries.random([task])
-            queries.unguided(task, config.replay.first_inferences)
-            if self._seconds() > _START_UP_SHARE * 60 * config.minutes:
-                break
-        self._progress.real_steps += queries.spent.inferences
-
-    def _query(self, queries: Queries) -> None:
-        counts, model = self._config.queries, self.learner.average
-        if self._config.model.world:
-            queries.random(list(self._choose(counts.random)))
-            self._figures["proved_greedy"] += queries.greedy(model, list(self._choose(counts.greedy)))
-            self._figures["proved_mcts"] += [queries.mcts(model, task) for task in self._choose(counts.mcts)]
-        for task in self._choose(counts.priced):
-            self._figures["proved_priced"].append(queries.priced(model, task))
-            if queries.spent.inferences_left <= 0:
-                break
-        self._progress.real_steps += queries.spent.inferences
-
-    def _choose(self, count: int) -> Iterator[Task]:
-        for _ in range(count):
-            if self._must_stop():
-                return
-            self._progress.problems_chosen += 1
-            if task := self._tasks.in_turn(self._progress.problems_chosen - 1, self._config.seed):
-                yield task
+    def _update_dataset(self, findings: list[Finding]) -> None:
+        progress, seconds = self.progress, self._seconds()
+        proofs = [found_proof(f.key, f.solution, progress.iteration, seconds) for f in findings if f.solution]
+        self._proofs.add(proofs)
+        for planner, key, solution, attempt in findings:
+            self._figures.note({f"proved_{planner}": solution is not None})
+            if solution is not None:
+                self._replay.add_solution(key, solution)
+            elif attempt:
+                self._replay.add_attempt(key, attempt)
+        for proof in self._proofs.found_before_a_kill(progress.iteration):
+            if self._replay.is_improved_by(proof.key, proof.solution) and self._tasks.holds(proof.key):
+                self._replay.add_solution(proof.key, proof.solution)
+        self._mark()
 
     def _validate(self) -> None:
-        config, proved = self._config, []
-        for place in range(min(config.validation_problems, len(self._held_out.names))):
-            if self._must_stop():
-                return
-            if task := self._held_out.in_turn(place, config.seed):
-                proved.append(proved_by_prices(self.learner.average, task, config.validation_inferences))
-        self._figures["proved_held_out"] += proved
+        """On a stage's first iteration, now and then, and on the run's last."""
+        config, progress, model = self._config, self.progress, self.learner.average
+        progress.seconds = self._seconds()
+        is_due = (progress.iteration - progress.stage_iteration - 1) % config.validate_every == 0
+        if not is_due and seconds_left(self._plan.config, progress):
+            return
+        solve_rate, weights = self._collection.solve_rate, model.checkpoint()
+        if progress.unguided_rate is None:
+            progress.unguided_rate = solve_rate("held_out_unguided", self._held_out, weights)
+        rate = solve_rate("held_out", self._held_out, weights)
+        if rate is not None and progress.unguided_rate is not None:
+            self._figures.note({"proved_held_out": rate, "proved_held_out_unguided": progress.unguided_rate})
+        if config.model.world:
+            pool = self._held_out if self._held_out.names else self._tasks
+            names = pool.in_turn(0, min(_RECONSTRUCTED_PROBLEMS, len(pool.names)), config.seed)
+            tasks = list(filter(None, map(pool.get, names)))
+            self._run.write_reconstructions(reconstruct(model, tasks, progress.step))
 
-    def _note(self, figures: dict[str, float]) -> None:
-        for name, value in figures.items():
-            self._figures[name].append(value)
-
-    def _report(self) -> None:
-        progress, replay = self._progress, self._replay
-        progress.seconds = round(self._seconds(), 3)
-        line = asdict(progress) | {"proofs": len(replay.solutions), "attempts": replay.attempt_count}
-        line |= {name: round(float(np.mean(values)), 5) for name, values in self._figures.items() if values}
-        self._figures.clear()
-        if progress.seconds - self._saved_at >= _SECONDS_BETWEEN_SAVES:
-            self._save()
-            loss = line.get("loss", float("nan"))
-            log.info(
-                "%.1f min, step %d: loss %.3f, %d proofs",
-                progress.seconds / 60,
-                progress.step,
-                loss,
-                line["proofs"],
-            )
+    def _report(self) -> Line:
+        """The line goes first: one that was not saved is dropped on resuming, but none can be made up."""
+        progress, replay, before = self.progress, self._replay, self._reported
+        self._check_for_divergence()
+        if deaths := self._executor.deaths - self._deaths:
+            self._figures.add("workers_lost", deaths)
+            self._deaths += deaths
+        took = max(progress.seconds - before.seconds, 0.001)
+        line: Line = {name: getattr(progress, name) for name in _COUNTERS}
+        line |= {"proofs": len(replay.solutions), "attempts": replay.attempt_count}
+        line |= Counter(f"proofs_{solution.planner or 'earlier'}" for solution in replay.solutions.values())
+        line |= self._figures.take() | {
+            "seconds_left": round(seconds_left(self._plan.config, progress), 3),
+            "updates_per_second": round((progress.step - before.step) / took, 2),
+            "problems_per_second": round((progress.problems_chosen - before.problems_chosen) / took, 1),
+            "inferences_per_second": round((progress.real_steps - before.real_steps) / took),
+            "memory_mb": resident_megabytes(),
+        }
         self._run.append_metrics(line)
+        if self._board is not None:
+            self._board.add(line)
+        is_due = self._seconds() + 2 * took - self._saved_at >= self._plan.config.checkpoint_seconds
+        if is_due and not self.learner.failures_in_a_row:
+            self._save()
+        self._reported = replace(progress)
+        return line
 
-    def _save(self) -> None:
-        notes = {"progress": asdict(self._progress), "replay": self._replay.to_json()}
-        write_snapshot(self._run.trainer_file, self.learner.tensors(), notes)
-        self.learner.average.checkpoint().write(self._run.path)
-        self._saved_at = self._seconds()
+    def _check_for_divergence(self) -> None:
+        if skipped := self.learner.take_skipped():
+            self._figures.add("skipped_updates", skipped)
+            log.warning("Passed over %d updates whose loss or gradient was not finite.", skipped)
+        if self.learner.failures_in_a_row >= _HOPELESS_UPDATES or not self.learner.is_finite():
+            raise D2PError("training diverged; the last save is kept. Try lower learning rates")
 
-    def _resume(self) -> None:
-        notes = read_snapshot(self._run.trainer_file, self.learner.tensors())
-        self._progress = Progress(**notes["progress"])
-        self._replay.restore(notes["replay"], self._tasks.holds)
-
-    def _start_from(self, source: str, model: Model) -> None:
-        """Takes the weights of a checkpoint and, from a run folder, its replay too."""
-        model.load_state_dict(load_model(source).state_dict(), strict=False)
-        if (file := RunFolder(source).trainer_file).exists():
-            self._replay.restore(read_snapshot(file, {})["replay"], self._tasks.holds)
+    def _check_for_stop(self) -> None:
+        if self._interrupted() or self._run.stop_requested:
+            raise _Interrupted
 
     def _seconds(self) -> float:
-        return time.monotonic() - self._began
+        return round(time.monotonic() - self._began, 3)
 
-    def _must_stop(self) -> bool:
-        out_of_time = self._progress.step > 0 and self._seconds() >= 60 * self._config.minutes
-        return out_of_time or self._interrupted() or self._run.stop_requested
+    def _mark(self) -> None:
+        """Where an interrupted iteration goes back to. The replay changes only just before a mark."""
+        self._marked = replace(self.progress), self.learner.arrays()
 
-    def _done(self) -> bool:
-        return self._must_stop() or self._progress.iteration == self._config.iterations
+    def _go_back_to_mark(self) -> None:
+        self.progress, arrays = self._marked
+        self.learner.restore(arrays)
 
+    def _save(self) -> None:
+        run, checkpoint = self._run, self.learner.average.checkpoint()
+        Snapshot(self.learner.arrays(), asdict(self.progress), self._replay.to_json()).write(run.trainer_file)
+        checkpoint.write(run.path)
+        self._keep(checkpoint)
+        self._saved_at = self._seconds()
 
-def _device(name: str) -> str:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise InputError("the settings ask for CUDA, and torch finds no CUDA device")
-    return "cuda" if name != "cpu" and torch.cuda.is_available() else "cpu"
+    def _keep(self, checkpoint: Checkpoint) -> None:
+        most = self._plan.config.kept_checkpoints
+        keep_checkpoint(self._run.checkpoints_folder, self.progress.step, checkpoint, most)
+
+    def _start(self) -> None:
+        """Takes the weights of any checkpoint to start from and, from a run folder, its replay too."""
+        self.progress, source, replay = Progress(), self._plan.start_from, None
+        if source is not None:
+            self._keep(read_checkpoint(source))  # Later stages read this copy.
+            if (file := RunFolder(source).trainer_file).exists():
+                replay = read_snapshot(file).replay
+        self._enter_stage(self._starting_weights(), replay)
+
+    def _resume(self) -> None:
+        file, snapshot = self._run.trainer_file, read_snapshot(self._run.trainer_file)
+        try:
+            # Format 1 made all its first attempts before its first iteration.
+            done = self._plan.config.replay.first_problems if snapshot.progress["iteration"] else 0
+            self.progress = Progress(**{"first_problems": done} | snapshot.progress)
+            self._enter_stage([], snapshot.replay)
+            self.learner.restore(snapshot.arrays)
+        except (KeyError, IndexError, TypeError, RuntimeError) as error:
+            raise InputError(f"{file} is damaged, or does not fit the run's settings: {error}") from None
+
+    def _next_stage(self) -> None:
+        weights = [*self._starting_weights(), self.learner.average.checkpoint()]
+        self.progress.begin_next_stage()
+        log.info("Stage %d of %d.", self.progress.stage + 1, len(self._plan.config.stages))
+        self._enter_stage(weights, self._replay.to_json())
+        self._mark()
+
+    def _starting_weights(self) -> list[Checkpoint]:
+        return [] if self._plan.start_from is None else [read_checkpoint(self._run.checkpoints().get(0))]
+
+    def _enter_stage(self, weights: list[Checkpoint], stored_replay: dict[str, Any] | None) -> None:
+        config = self._config = self._plan.config.of_stage(self.progress.stage)
+        self._tasks = Tasks(self._files[0], config.cached_problems)
+        self._held_out = Tasks(self._files[1], _RECONSTRUCTED_PROBLEMS)
+        self._replay = Replay(config.replay)
+        if stored_replay is not None:
+            self._replay.restore(stored_replay, self._tasks.holds)
+        torch.set_num_threads(config.threads)
+        self.learner = Learner(new_model(config, weights), config, self._tasks, self._replay)
+        self._collection = Collection(self._executor, config, self._figures, self._check_for_stop)
+        self._reported = replace(self.progress)

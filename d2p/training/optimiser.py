@@ -10,8 +10,6 @@ from collections import defaultdict
 import torch
 from torch import Tensor, nn
 
-from d2p.errors import D2PError
-
 _MOMENTUM, _SQUARES = 0.9, 0.99
 _LARGEST_GRADIENT = 5.0
 _SMALLEST_MATRIX = 16
@@ -40,13 +38,19 @@ class Optimiser:
             if not _is_matrix(parameter):
                 self.state[f"squares.{name}"] = torch.zeros_like(parameter)
 
+    def clip(self) -> bool:
+        """Limits the gradients' size. Returns whether they are finite."""
+        return bool(nn.utils.clip_grad_norm_(self._parameters.values(), _LARGEST_GRADIENT).isfinite())
+
+    def clear(self) -> None:
+        for parameter in self._parameters.values():
+            parameter.grad = None
+
     @torch.no_grad()
     def step(self) -> None:
         """Applies the parameters' gradients, and clears them."""
         steps = float(self.state["steps"].add_(1))
         rate = self._rate * min(1.0, steps / _WARM_UP_STEPS)
-        if not nn.utils.clip_grad_norm_(self._parameters.values(), _LARGEST_GRADIENT).isfinite():
-            raise D2PError("training diverged; the last save is kept. Try lower learning rates")
         by_shape: dict[torch.Size, list[tuple[Tensor, Tensor]]] = defaultdict(list)
         for name, parameter in self._parameters.items():
             gradient, parameter.grad = parameter.grad, None

@@ -1,13 +1,23 @@
-"""Planned queries: attempts at problems in the real calculus, which feed the replay."""
+"""Planned queries: attempts at problems in the real calculus. This is what a worker runs.
 
-from collections.abc import Sequence
-from functools import partial
+A worker keeps nothing between jobs but the weights, so a job's findings depend on the job alone.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from time import process_time
+from typing import NamedTuple
 
 import numpy as np
+import torch
 
 from d2p.budget import Budget
 from d2p.calculus.episodes import checked_proof, goal_origins
 from d2p.calculus.state import Engine
+from d2p.errors import D2PError, InputError
+from d2p.executor.sources import Source
+from d2p.model.checkpoint import Checkpoint
 from d2p.model.environment import read_problems
 from d2p.model.networks import Model
 from d2p.model.scene import Scene
@@ -15,75 +25,147 @@ from d2p.search.deepening import Strategy, take_turns
 from d2p.search.engines import open_engine
 from d2p.search.guidance import judge_real, single_judge
 from d2p.search.mcts import TreeSearch
-from d2p.search.priced import priced_search, priced_strategies, unguided_strategies
+from d2p.search.priced import priced_strategies, unguided_strategies
 from d2p.search.real_world import RealWorld
 from d2p.search.rollouts import EpisodeJudge, judge_at_random, play
-from d2p.training.config import QueryConfig
-from d2p.training.replay import Replay, Solution
-from d2p.training.tasks import Task
+from d2p.training.config import TrainConfig
+from d2p.training.learner import new_model
+from d2p.training.memory import resident_megabytes
+from d2p.training.replay import Solution
+from d2p.training.tasks import Task, read_task
 
 
-class Queries:
-    """Each method attempts its tasks, and files what came of them. `spent` counts real steps."""
+class Query(NamedTuple):
+    planner: str  # A method of `Planners`.
+    problems: list[tuple[str, Source]]
+    seed: list[int]
 
-    def __init__(self, config: QueryConfig, replay: Replay, rng: np.random.Generator) -> None:
-        self._config, self._replay, self._rng = config, replay, rng
-        self.spent = Budget(inferences=config.real_steps)
 
-    def unguided(self, task: Task, inferences: int) -> bool:
-        return self._search(task, unguided_strategies(task.matrix), inferences)
+class Job(NamedTuple):
+    queries: list[Query]
+    real_steps: int | None = None  # For all of them together.
 
-    def priced(self, model: Model, task: Task) -> bool:
-        prices = model.structure.numpy_encoder().prices(task.matrix, task.graph)
-        noisy = prices.jittered(self._config.price_noise, self._rng)
-        return self._search(task, priced_strategies(task.matrix, noisy), self._config.inferences)
 
-    def random(self, tasks: Sequence[Task]) -> list[bool]:
+class Finding(NamedTuple):
+    planner: str
+    key: str
+    solution: Solution | None  # It has passed the checker.
+    attempt: list[int]  # The actions of an episode that failed.
+
+
+@dataclass
+class Findings:
+    found: list[Finding] = field(default_factory=list)
+    unusable: dict[str, str] = field(default_factory=dict)
+    failures: list[str] = field(default_factory=list)
+    real_steps: int = 0
+    seconds: float = 0.0
+    megabytes: float = 0.0
+
+
+class Querier:
+    """Answers jobs with one set of weights."""
+
+    def __init__(self, config: TrainConfig, checkpoint: Checkpoint) -> None:
+        self.config, self.checkpoint = config, checkpoint
+
+    @cached_property
+    def model(self) -> Model:
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)
+        return new_model(self.config, [self.checkpoint]).eval().requires_grad_(False)
+
+    def __call__(self, job: Job) -> Findings:
+        findings, spent, began = Findings(), Budget(inferences=job.real_steps), process_time()
+        for query in job.queries:
+            if spent.inferences_left > 0:
+                self._answer(query, spent, findings)
+        findings.real_steps, findings.seconds = spent.inferences, process_time() - began
+        findings.megabytes = resident_megabytes()
+        return findings
+
+    def _answer(self, query: Query, spent: Budget, findings: Findings) -> None:
+        tasks = []
+        for name, source in query.problems:
+            try:
+                tasks.append(read_task(name, source))
+            except D2PError as error:
+                findings.unusable[name] = str(error)
+        planners = Planners(self, query.planner, np.random.default_rng(query.seed), spent)
+        plan: Callable[[Sequence[Task]], list[Finding]] = getattr(planners, query.planner)
+        try:
+            findings.found += plan(tasks) if tasks else []
+        except InputError:  # Such as a missing Prolog: every query would fail.
+            raise
+        except Exception as error:
+            names = ", ".join(name for name, _ in query.problems)
+            findings.failures.append(f"{query.planner} failed on {names}: {error!r}")
+
+
+class Planners:
+    """Each public method attempts its tasks. `spent` counts real steps."""
+
+    def __init__(self, querier: Querier, name: str, rng: np.random.Generator, spent: Budget) -> None:
+        self._querier, self._config = querier, querier.config
+        self._name, self._rng, self._spent = name, rng, spent
+
+    def unguided(self, tasks: Sequence[Task]) -> list[Finding]:
+        inferences = self._config.replay.first_inferences
+        return [self._search(task, unguided_strategies(task.matrix), inferences) for task in tasks]
+
+    def priced(self, tasks: Sequence[Task]) -> list[Finding]:
+        noise, inferences = self._config.queries.price_noise, self._config.queries.inferences
+        return [self._search(task, self._priced(task, noise), inferences) for task in tasks]
+
+    def held_out(self, tasks: Sequence[Task]) -> list[Finding]:
+        inferences = self._config.validation_inferences
+        return [self._search(task, self._priced(task, noise=0.0), inferences) for task in tasks]
+
+    def held_out_unguided(self, tasks: Sequence[Task]) -> list[Finding]:
+        inferences = self._config.validation_inferences
+        return [self._search(task, unguided_strategies(task.matrix), inferences) for task in tasks]
+
+    def random(self, tasks: Sequence[Task]) -> list[Finding]:
         return self._play(tasks, judge_at_random, 1.0)
 
-    def greedy(self, model: Model, tasks: Sequence[Task]) -> list[bool]:
-        if not tasks:
-            return []
-        return self._play(tasks, partial(judge_real, scene_of(model, tasks)), self._config.epsilon)
+    def greedy(self, tasks: Sequence[Task]) -> list[Finding]:
+        judge = partial(judge_real, scene_of(self._querier.model, tasks))
+        return self._play(tasks, judge, self._config.queries.epsilon)
 
-    def mcts(self, model: Model, task: Task) -> bool:
-        scene = scene_of(model, [task])
-        engine = open_engine(self._config.engine, task.matrix)
-        search = TreeSearch(RealWorld(engine, single_judge(scene), self.spent))
-        engine.go_to(search.run(self.spent, self._config.simulations) or search.main_line())
-        return self._file(task, engine)
+    def mcts(self, tasks: Sequence[Task]) -> list[Finding]:
+        found = []
+        for task in tasks:
+            engine = open_engine(self._config.queries.engine, task.matrix)
+            judge = single_judge(scene_of(self._querier.model, [task]))
+            search = TreeSearch(RealWorld(engine, judge, self._spent))
+            engine.go_to(search.run(self._spent, self._config.queries.simulations) or search.main_line())
+            found.append(self._episode(task, engine))
+        return found
 
-    def _search(self, task: Task, strategies: list[Strategy], inferences: int) -> bool:
-        budget = Budget(inferences=min(inferences, self.spent.inferences_left))
+    def _priced(self, task: Task, noise: float) -> list[Strategy]:
+        prices = self._querier.checkpoint.structure_encoder().prices(task.matrix, task.graph)
+        return priced_strategies(task.matrix, prices.jittered(noise, self._rng))
+
+    def _search(self, task: Task, strategies: list[Strategy], inferences: int) -> Finding:
+        budget = Budget(inferences=min(inferences, self._spent.inferences_left))
         actions = take_turns(task.matrix, strategies, budget).actions
-        self.spent.inferences += budget.inferences
-        if actions is not None:
-            self._file_proof(task, actions)
-        return actions is not None
+        self._spent.inferences += budget.inferences
+        return Finding(self._name, task.key, None if actions is None else self._checked(task, actions), [])
 
-    def _play(self, tasks: Sequence[Task], judge: EpisodeJudge, epsilon: float) -> list[bool]:
-        engines = [open_engine(self._config.engine, task.matrix) for task in tasks]
-        play(engines, judge, [epsilon] * len(tasks), self._rng, self.spent, self._config.step_limit)
-        return [self._file(task, engine) for task, engine in zip(tasks, engines, strict=True)]
+    def _play(self, tasks: Sequence[Task], judge: EpisodeJudge, epsilon: float) -> list[Finding]:
+        config = self._config.queries
+        engines = [open_engine(config.engine, task.matrix) for task in tasks]
+        play(engines, judge, [epsilon] * len(tasks), self._rng, self._spent, config.step_limit)
+        return list(map(self._episode, tasks, engines))
 
-    def _file(self, task: Task, engine: Engine) -> bool:
+    def _episode(self, task: Task, engine: Engine) -> Finding:
         if engine.proved:
-            self._file_proof(task, engine.actions[:])
-        elif engine.actions:
-            self._replay.add_attempt(task.key, engine.actions[:])
-        return engine.proved
+            return Finding(self._name, task.key, self._checked(task, engine.actions[:]), [])
+        return Finding(self._name, task.key, None, engine.actions[:])
 
-    def _file_proof(self, task: Task, actions: list[int]) -> None:
-        proof = checked_proof(task.matrix, actions)
-        self._replay.add_solution(task.key, Solution(actions, goal_origins(task.matrix, proof)))
+    def _checked(self, task: Task, actions: list[int]) -> Solution:
+        return Solution(actions, goal_origins(task.matrix, checked_proof(task.matrix, actions)), self._name)
 
 
 def scene_of(model: Model, tasks: Sequence[Task]) -> Scene:
     return read_problems(model, [task.matrix for task in tasks], graphs=[task.graph for task in tasks])
-
-
-def proved_by_prices(model: Model, task: Task, inferences: int) -> bool:
-    """A test on a held-out problem: no noise, and nothing goes to the replay."""
-    encoder = model.structure.numpy_encoder()
-    outcome = priced_search(encoder, task.matrix, Budget(inferences=inferences), task.graph)
-    return outcome.actions is not None and bool(checked_proof(task.matrix, outcome.actions))

@@ -11,6 +11,7 @@ from d2p.training.config import ReplayConfig
 class Solution(NamedTuple):
     actions: list[int]
     origins: list[int]  # The goal's literal, for each action after the start.
+    planner: str = ""
 
 
 class Experience(NamedTuple):
@@ -38,6 +39,9 @@ class Replay:
         if len(self.solutions) > self._config.proofs:
             del self.solutions[next(iter(self.solutions))]
 
+    def is_improved_by(self, problem: str, solution: Solution) -> bool:
+        return problem not in self.solutions or len(solution.actions) < len(self.solutions[problem].actions)
+
     def add_attempt(self, problem: str, actions: list[int]) -> None:
         self.attempts.setdefault(problem, []).append(actions)
         self._arrivals.append(problem)
@@ -47,12 +51,13 @@ class Replay:
             if not self.attempts[oldest]:
                 del self.attempts[oldest]
 
-    def sample(self, count: int, rng: np.random.Generator) -> list[Experience]:
+    def sample(self, count: int, rng: np.random.Generator, proved_only: bool = False) -> list[Experience]:
         """`proof_share` of the problems are drawn from the proved ones; the rest by their attempts."""
         solved, batch = list(self.solutions), []
-        for _ in range(count if solved or self._arrivals else 0):
-            from_proofs = solved and (not self._arrivals or rng.random() < self._config.proof_share)
-            pool = solved if from_proofs else self._arrivals
+        tried = [] if proved_only else self._arrivals
+        for _ in range(count if solved or tried else 0):
+            from_proofs = solved and (not tried or rng.random() < self._config.proof_share)
+            pool = solved if from_proofs else tried
             problem = pool[rng.integers(len(pool))]
             attempts = self.attempts.get(problem)
             attempt = attempts[rng.integers(len(attempts))] if attempts else None

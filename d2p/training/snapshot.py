@@ -2,30 +2,32 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import safetensors.torch
-import torch
-from torch import Tensor
+import numpy as np
 
 from d2p.errors import InputError
 from d2p.files import write_atomically
+from d2p.tensor_files import encode_arrays, read_arrays
 
 _NOTES = "notes"
 
 
-def write_snapshot(file: Path, tensors: dict[str, Tensor], notes: dict[str, Any]) -> None:
-    encoded = torch.frombuffer(bytearray(json.dumps(notes).encode()), dtype=torch.uint8)
-    write_atomically(file, safetensors.torch.save({**tensors, _NOTES: encoded}))
+class Snapshot(NamedTuple):
+    arrays: dict[str, np.ndarray]
+    progress: dict[str, Any]
+    replay: dict[str, Any]
+
+    def write(self, file: Path) -> None:
+        notes = json.dumps({"progress": self.progress, "replay": self.replay}).encode()
+        write_atomically(file, encode_arrays(self.arrays | {_NOTES: np.frombuffer(notes, np.uint8)}))
 
 
-def read_snapshot(file: Path, into: dict[str, Tensor]) -> dict[str, Any]:
-    """Fills the tensors of `into`, and returns the notes."""
+def read_snapshot(file: Path) -> Snapshot:
     try:
-        stored = safetensors.torch.load(file.read_bytes())
-        for name, tensor in into.items():
-            tensor.copy_(stored[name])
-        notes: dict[str, Any] = json.loads(stored[_NOTES].numpy().tobytes())
-    except (safetensors.SafetensorError, KeyError, ValueError, RuntimeError) as error:
-        raise InputError(f"{file} is damaged, or does not fit the run's settings: {error}") from None
-    return notes
+        arrays = read_arrays(file)
+        notes = json.loads(arrays.pop(_NOTES).tobytes())
+        return Snapshot(arrays, notes["progress"], notes["replay"])
+    except (KeyError, ValueError, TypeError) as error:
+        advice = f"A new run can start from --model {file.parent / 'checkpoints' / 'STEP'}"
+        raise InputError(f"{file} is damaged: {error}. {advice}") from None

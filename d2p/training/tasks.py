@@ -1,4 +1,4 @@
-"""The problems of a run, read when first needed."""
+"""A run's problems: split in two, taken in a seeded order, and read when first needed."""
 
 import logging
 import zlib
@@ -10,11 +10,13 @@ import numpy as np
 
 from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
+from d2p.data.sets import open_set
 from d2p.errors import D2PError, InputError, LimitExceeded
+from d2p.executor.sources import Source
 from d2p.logic.clauses import clausal_form
-from d2p.logic.problem import load
 from d2p.model.graph import Graph, graph_of
 from d2p.model.scene import matrix_fits
+from d2p.training.run_folder import RunPlan
 
 _READING_SECONDS = 10.0
 log = logging.getLogger(__name__)
@@ -27,6 +29,27 @@ class Task(NamedTuple):
     graph: Graph
 
 
+def read_task(name: str, source: Source) -> Task:
+    budget = Budget(_READING_SECONDS)
+    matrix = Matrix(clausal_form(source.load(budget), budget=budget), budget)
+    if not matrix_fits(matrix) or not len(matrix.start_clauses):
+        raise LimitExceeded("it is too large for the world model, or has no start clause")
+    cells, literals, _ = matrix.code
+    parts = [cells["token"], literals["key"], literals["clause"], matrix.start_clauses]
+    return Task(f"{zlib.crc32(np.concatenate(parts).tobytes()):08x} {name}", matrix, graph_of(matrix))
+
+
+def split_problems(plan: RunPlan) -> tuple[dict[str, Path], dict[str, Path]]:
+    """The problems to train on, and those held out: the named set, or else a seeded tenth."""
+    problems = open_set(plan.problems)
+    if plan.valid is not None:
+        return problems, open_set(plan.valid)
+    order = np.random.default_rng(plan.config.seed).permutation(len(problems))
+    names = list(problems)
+    held_out = {names[index]: problems[names[index]] for index in order[: len(names) // 10]}
+    return {name: file for name, file in problems.items() if name not in held_out}, held_out
+
+
 class Tasks:
     """A problem that cannot be used is named once in the log, and passed over."""
 
@@ -36,22 +59,20 @@ class Tasks:
         self.get = lru_cache(cached)(self._read)
 
     def _read(self, name: str) -> Task | None:
-        if name in self.unusable:
-            return None
         try:
-            budget = Budget(_READING_SECONDS)
-            matrix = Matrix(clausal_form(load(self.files[name], budget), budget=budget), budget)
-            if not matrix_fits(matrix) or not len(matrix.start_clauses):
-                raise LimitExceeded("it is too large for the world model, or has no start clause")
+            return None if name in self.unusable else read_task(name, Source(self.files[name]))
         except D2PError as error:
-            self.unusable[name] = str(error)
-            log.warning("Passing over %s: %s", name, error)
-            if len(self.unusable) == len(self.names):
-                raise InputError(f"no problem of the set can be used; the last: {error}") from None
+            self.pass_over(name, str(error))
             return None
-        cells, literals, _ = matrix.code
-        parts = [cells["token"], literals["key"], literals["clause"], matrix.start_clauses]
-        return Task(f"{zlib.crc32(np.concatenate(parts).tobytes()):08x} {name}", matrix, graph_of(matrix))
+
+    def pass_over(self, name: str, cause: str) -> None:
+        if name not in self.unusable:
+            self.unusable[name] = cause
+            log.warning("Passing over %s: %s", name, cause)
+
+    def check_some_are_usable(self) -> None:
+        if len(self.unusable) == len(self.names):
+            raise InputError(f"no problem of the set can be used; the last: {[*self.unusable.values()][-1]}")
 
     def holds(self, key: str) -> bool:
         return key.partition(" ")[2] in self.files
@@ -61,10 +82,10 @@ class Tasks:
         task = self.get(key.partition(" ")[2])
         return task if task and task.key == key else None
 
-    def in_turn(self, place: int, seed: int) -> Task | None:
-        """The problem at a place in an endless order that holds each one once per pass."""
-        passes, place = divmod(place, len(self.names))
-        return self.get(self.names[_shuffled(len(self.names), seed, passes)[place]])
+    def in_turn(self, first: int, count: int, seed: int) -> list[str]:
+        """The names at some places of an endless order that holds each one once per pass."""
+        places = [divmod(place, len(self.names)) for place in range(first, first + count)]
+        return [self.names[_shuffled(len(self.names), seed, passes)[place]] for passes, place in places]
 
 
 @lru_cache(4)

@@ -1,0 +1,103 @@
+"""Sends queries to an executor's workers, and gathers what they found.
+
+A query's random draws follow from the seed and its problem's place in the run, and findings are
+taken in the order of asking. So neither the number of workers nor a worker's death changes a run.
+"""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from time import monotonic
+
+from d2p.executor import Executor, Lost
+from d2p.model.checkpoint import Checkpoint
+from d2p.training.config import TrainConfig
+from d2p.training.figures import Figures
+from d2p.training.queries import Finding, Findings, Job, Querier, Query
+from d2p.training.schedule import Progress
+from d2p.training.tasks import Tasks
+
+_QUERIES_PER_JOB = 8
+_PLAYED_TOGETHER = {"greedy": 12}  # The model sees these episodes as one batch.
+_QUERY_STREAM = 1
+log = logging.getLogger(__name__)
+
+Pending = Callable[[], list[Finding]]  # Waits for the workers.
+
+
+class Collection:
+    def __init__(
+        self, executor: Executor, config: TrainConfig, figures: Figures, while_waiting: Callable[[], None]
+    ) -> None:
+        self._executor, self._config, self._figures = executor, config, figures
+        self._while_waiting = while_waiting
+
+    def first_attempts(self, tasks: Tasks, progress: Progress, weights: Checkpoint) -> Pending:
+        """Random play and unguided search, on the next few of the stage's first problems."""
+        replay = self._config.replay
+        left = max(0, min(replay.first_problems, len(tasks.names)) - progress.first_problems)
+        count, first = min(left, replay.first_at_once), progress.problems_chosen
+        progress.first_problems += count
+        progress.problems_chosen += count
+        planners = ["random"] * self._config.model.world + ["unguided"] * (replay.first_inferences > 0)
+        jobs = [job for planner in planners for job in self._jobs(planner, tasks, first, count)]
+        return self._start(jobs, tasks, weights, progress)
+
+    def planned_queries(self, tasks: Tasks, progress: Progress, weights: Checkpoint) -> Pending:
+        queries, jobs = self._config.queries, list[Job]()
+        for planner, count in self._counts().items():
+            jobs += self._jobs(planner, tasks, progress.problems_chosen, count)
+            progress.problems_chosen += count
+        if queries.real_steps is not None:  # A cap on all of them needs them in one place.
+            jobs = [Job([query for job in jobs for query in job.queries], queries.real_steps)]
+        return self._start(jobs, tasks, weights, progress)
+
+    def solve_rate(self, planner: str, held_out: Tasks, weights: Checkpoint) -> float | None:
+        count = min(self._config.validation_problems, len(held_out.names))
+        found = self._start(list(self._jobs(planner, held_out, 0, count)), held_out, weights, None)()
+        return sum(finding.solution is not None for finding in found) / len(found) if found else None
+
+    def _counts(self) -> Mapping[str, int]:
+        queries = self._config.queries
+        episodes = {"random": queries.random, "greedy": queries.greedy, "mcts": queries.mcts}
+        return (episodes if self._config.model.world else {}) | {"priced": queries.priced}
+
+    def _jobs(self, planner: str, tasks: Tasks, first: int, count: int) -> Iterator[Job]:
+        names, together = tasks.in_turn(first, count, self._config.seed), _PLAYED_TOGETHER.get(planner, 1)
+        queries = []
+        for place in range(0, count, together):
+            usable = [name for name in names[place : place + together] if name not in tasks.unusable]
+            problems = [(name, self._executor.source(tasks.files[name])) for name in usable]
+            queries.append(Query(planner, problems, [self._config.seed, _QUERY_STREAM, first + place + 1]))
+        per_job = max(1, _QUERIES_PER_JOB // together)
+        return (Job(queries[place : place + per_job]) for place in range(0, len(queries), per_job))
+
+    def _start(
+        self, jobs: list[Job], tasks: Tasks, weights: Checkpoint, progress: Progress | None
+    ) -> Pending:
+        if not jobs:
+            return list
+        outcomes = self._executor.map(Querier(self._config, weights), jobs, self._while_waiting)
+
+        def gather() -> list[Finding]:
+            began, by_job = monotonic(), {id(job): outcome for job, outcome in outcomes}
+            self._figures.add("seconds_waiting", monotonic() - began)
+            reports = [self._reported(job, by_job[id(job)], tasks) for job in jobs]
+            if progress is not None:
+                progress.real_steps += sum(report.real_steps for report in reports)
+                tasks.check_some_are_usable()
+            return [finding for report in reports for finding in report.found]
+
+        return gather
+
+    def _reported(self, job: Job, findings: Findings | Lost, tasks: Tasks) -> Findings:
+        if isinstance(findings, Lost):
+            names = ", ".join(name for query in job.queries for name, _ in query.problems)
+            findings = Findings(failures=[f"Gave up a job on {names}: {findings.cause}"])
+        for name, cause in findings.unusable.items():
+            tasks.pass_over(name, cause)
+        for failure in findings.failures:
+            log.warning("%s", failure)
+            self._figures.add("failed_queries", 1)
+        self._figures.add("seconds_collecting", findings.seconds)
+        self._figures.note({"worker_memory_mb": findings.megabytes} if findings.megabytes else {})
+        return findings
