@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from d2p.workspace import VARIABLE
@@ -15,10 +15,12 @@ SET_HELP = "a folder, a .tar.* or .zip of TPTP files, or a name from `d2p data l
 
 
 def add_command(
-    commands: Commands, name: str, run: Callable[[Options], int | None]
+    commands: Commands, name: str, run: Callable[[Options], int | None], aliases: Sequence[str] = ()
 ) -> argparse.ArgumentParser:
     """The function's docstring is the command's help."""
-    parser: argparse.ArgumentParser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name, aliases=aliases, help=run.__doc__, description=run.__doc__
+    )
     parser.set_defaults(run=run)
     add_workspace(parser)
     return parser

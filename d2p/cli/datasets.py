@@ -12,7 +12,9 @@ _MOST_GENERATED = 100_000
 def register(commands: Commands) -> None:
     actions = add_command(commands, "data", overview).add_subparsers(metavar="ACTION")
     add_command(actions, "list", list_sets)
-    add_command(actions, "download", download).add_argument("name", metavar="NAME")
+    add = add_command(actions, "get", download, aliases=["download"]).add_argument
+    add("name", metavar="NAME", help="m2k, mptp2078-bushy, or mizar40 for both of its splits")
+    add("--mirror", metavar="URL", help="a server that has GitHub's archives, at GitHub's paths")
     add = add_command(actions, "generate", generate).add_argument
     add("family", metavar="FAMILY", help="arithmetic or sets")
     add("--out", type=Path, required=True, metavar="FOLDER")
@@ -40,12 +42,13 @@ def list_sets(_: Options) -> None:
 
 
 def download(options: Options) -> None:
-    """Download a public set from GitHub."""
+    """Download a public set from GitHub, and build it in the workspace."""
     from d2p.data import downloads
 
-    if options.name not in downloads.SOURCES:
-        raise InputError(f"cannot download {options.name}; choose from {', '.join(downloads.SOURCES)}")
-    print(f"{options.name} is in {downloads.download(options.name)}")
+    folders = downloads.download(options.name, options.mirror or downloads.HOST)
+    print(downloads.NOTICE)
+    for name, folder in folders.items():
+        print(f"{name} is in {folder}")
 
 
 def generate(options: Options) -> None:

@@ -1,20 +1,33 @@
-"""d2p eval."""
+"""d2p eval, and d2p bench table."""
 
+import argparse
 from collections import Counter
 from pathlib import Path
 
-from d2p.cli.arguments import SET_HELP, Commands, Options, add_command, add_workers, announce_compilation
+from d2p.cli.arguments import (
+    SET_HELP,
+    Commands,
+    Options,
+    add_command,
+    add_json,
+    add_model,
+    add_workers,
+    announce_compilation,
+    positive_float,
+    positive_int,
+)
 from d2p.cli.proving import add_search
+from d2p.cli.tables import print_figures
 from d2p.errors import InputError
 from d2p.search.names import PLANNERS
 
-EPROVER_HELP = {"eprover": "E, with --auto, as a peer"}
+_CONTESTANTS = PLANNERS | {"eprover": "E, with --auto, as a peer"}
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "eval", evaluate)
     parser.add_argument("set", metavar="SET", help=SET_HELP)
-    add_search(parser, PLANNERS | EPROVER_HELP)
+    add_search(parser, _CONTESTANTS)
     add_workers(parser)
     parser.add_argument(
         "--out",
@@ -22,6 +35,25 @@ def register(commands: Commands) -> None:
         metavar="F.jsonl",
         help="gets one line per problem, and keeps those it has (default: in the workspace's results)",
     )
+    _add_fresh(parser)
+
+
+def register_table(benchmarks: Commands) -> None:
+    parser = add_command(benchmarks, "table", table)
+    add = parser.add_argument
+    add("sets", metavar="SET", nargs="+", help=SET_HELP)
+    add("--time", type=positive_float, nargs="+", default=[], metavar="S", help="a column each (default: 1)")
+    add("--inferences", type=positive_int, nargs="+", default=[], metavar="N", help="a column each")
+    add("--planners", choices=_CONTESTANTS, nargs="+", metavar="P", help="default: all that are installed")
+    add("--problems", type=positive_int, metavar="N", help="a seeded sample of each set (default: all)")
+    add("--out", type=Path, metavar="FOLDER", help="for results and plots (default: the workspace's results)")
+    add_model(parser)
+    add_workers(parser)
+    _add_fresh(parser)
+    add_json(parser)
+
+
+def _add_fresh(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fresh", action="store_true", help="set earlier results aside, and start again")
 
 
@@ -48,3 +80,20 @@ def evaluate(options: Options) -> None:
     print(f"Proved {len(proved(records))} of {len(problems)}. {counts}.")
     if options.out is None:
         print(f"The results are in {out}")
+
+
+def table(options: Options) -> None:
+    """Problems proved by every planner and peer, and a plot against time. It resumes as `eval` does."""
+    announce_compilation()
+    from d2p.executor import open_executor
+    from d2p.measure.conditions import Conditions
+    from d2p.measure.table import Comparison, installed
+
+    times = options.time or ([] if options.inferences else [1.0])
+    limits = [Conditions(model=options.model, inferences=limit) for limit in options.inferences]
+    limits += [Conditions(model=options.model, time=limit) for limit in times]
+    planners = options.planners or installed(_CONTESTANTS)
+    with open_executor(options.workers, options.ray) as executor:
+        comparison = Comparison(planners, limits, executor, options.out, options.fresh)
+        rows = comparison.table(options.sets, options.problems)
+    print_figures(rows, options.json)

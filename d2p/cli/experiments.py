@@ -15,7 +15,9 @@ from d2p.cli.arguments import (
     positive_float,
     positive_int,
     seed_number,
+    worker_count,
 )
+from d2p.cli.evaluating import register_table
 from d2p.cli.tables import print_figures
 from d2p.errors import InputError
 
@@ -47,6 +49,10 @@ def register(commands: Commands) -> None:
         "--inferences", type=positive_int, default=50_000, metavar="N"
     )
     add(peers, 300).add_argument("--time", type=positive_float, default=1.0, metavar="S")
+    add(workers, 1000).add_argument(
+        "--workers", type=worker_count, default=2, metavar="N", help="compared with one (default: 2)"
+    )
+    register_table(benchmarks)
     add(agreement, 1000).add_argument("--time", type=positive_float, default=0.2, metavar="S")
     add(planners, 300).add_argument("--simulations", type=positive_int, default=200, metavar="N")
     parser = add(claims, 600)
@@ -92,6 +98,13 @@ def peers(options: Options) -> None:
     from d2p.measure.peers import proofs_at_equal_time
 
     print_figures(proofs_at_equal_time(_sample(options), options.time, options.model), options.json)
+
+
+def workers(options: Options) -> None:
+    """Problems a second with one worker and with more, in evaluation and in training's collection."""
+    from d2p.measure.scaling import throughputs
+
+    print_figures(throughputs(_sample(options), options.workers, options.model), options.json)
 
 
 def agreement(options: Options) -> int:

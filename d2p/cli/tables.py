@@ -17,7 +17,7 @@ def print_figures(figures: Any, as_json: bool) -> None:
 
 
 def _table(rows: list[dict[str, Any]]) -> str:
-    columns = [[name, *[str(row.get(name, "")) for row in rows]] for name in rows[0]]
+    columns = [[name, *["" if row.get(name) is None else str(row[name]) for row in rows]] for name in rows[0]]
     widths = [max(map(len, column)) for column in columns]
     lines = [
         [cell.ljust(w) for cell, w in zip(row, widths, strict=True)] for row in zip(*columns, strict=True)

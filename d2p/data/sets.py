@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 from d2p.data.archives import unpack
-from d2p.data.downloads import SOURCES
+from d2p.data.downloads import GROUPS, SOURCES, downloaded
 from d2p.data.examples import EXAMPLES
 from d2p.data.generators import FAMILIES, write_generated
-from d2p.data.store import kept, stored_folder
+from d2p.data.store import kept
 from d2p.errors import InputError
 
 BUNDLED = {
@@ -23,7 +23,7 @@ _PROBLEM_SUFFIXES = (".p", ".tptp", ".fof", ".cnf")
 
 
 def available_sets() -> list[str]:
-    return [*BUNDLED, *[name for name in SOURCES if stored_folder(name).is_dir()]]
+    return [*BUNDLED, *[name for name in SOURCES if downloaded(name)]]
 
 
 def lasting_name(name: str) -> str:
@@ -71,11 +71,13 @@ def _folder_of(name: str) -> Path:
         return EXAMPLES
     if name in BUNDLED:
         return kept(name, lambda folder: _generate([name] if name in FAMILIES else list(FAMILIES), folder))
+    if name in GROUPS:
+        raise InputError(f"{name} is split: name {' or '.join(GROUPS[name])}")
     if name not in SOURCES:
         raise InputError(f"{name} is not a folder, an archive or a set ({', '.join(available_sets())})")
-    if not stored_folder(name).is_dir():
-        raise InputError(f"{name} is not here yet; get it with: d2p data download {name}")
-    return stored_folder(name)
+    if (folder := downloaded(name)) is None:
+        raise InputError(f"{name} is not here yet; get it with: d2p data get {name}")
+    return folder
 
 
 def _generate(families: list[str], folder: Path) -> None:

@@ -4,19 +4,19 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from d2p.workspace import data_folder
 
 
 def stored_folder(name: str) -> Path:
-    return user_cache_path("d2p") / "sets" / name
+    return data_folder() / name
 
 
-def kept(name: str, fill: Callable[[Path], None]) -> Path:
+def kept(name: str, fill: Callable[[Path], object]) -> Path:
     """The stored folder of that name, filled first if it is new. It appears whole or not at all."""
     folder = stored_folder(name)
     if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
             (partial := Path(scratch) / "set").mkdir()
             fill(partial)
             try:

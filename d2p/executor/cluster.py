@@ -1,21 +1,20 @@
 """Workers as tasks on a Ray cluster. They need D2P installed, and share no file with this machine."""
 
 import logging
-import os
 import pickle
 import socket
+import sys
+from contextlib import redirect_stdout
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import ray
+
 from d2p.errors import D2PError, InputError
 from d2p.executor.base import Executor, WorkerDied
 from d2p.executor.sources import Outgoing, Source
-
-os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-
-import ray
 
 _POLL_SECONDS = 0.5
 
@@ -40,6 +39,8 @@ class RayExecutor(Executor):
                 f"the Ray cluster at {address} has no cores yet; give --workers to wait for some"
             )
         super().__init__(workers or cores)
+        self._notices = redirect_stdout(sys.stderr)  # Ray prints the loss of a node among the results.
+        self._notices.__enter__()
 
     def source(self, file: Path) -> Source:
         return Outgoing(file)
@@ -67,6 +68,7 @@ class RayExecutor(Executor):
     def close(self) -> None:
         super().close()
         ray.shutdown()
+        self._notices.__exit__(None, None, None)
 
 
 def _connect(address: str) -> None:

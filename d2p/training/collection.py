@@ -26,7 +26,11 @@ Pending = Callable[[], list[Finding]]  # Waits for the workers.
 
 class Collection:
     def __init__(
-        self, executor: Executor, config: TrainConfig, figures: Figures, while_waiting: Callable[[], None]
+        self,
+        executor: Executor,
+        config: TrainConfig,
+        figures: Figures,
+        while_waiting: Callable[[], None] = lambda: None,
     ) -> None:
         self._executor, self._config, self._figures = executor, config, figures
         self._while_waiting = while_waiting

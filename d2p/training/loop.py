@@ -92,7 +92,8 @@ class Trainer:
         config, progress, collection, learner = self._config, self.progress, self._collection, self.learner
         weights = learner.average.checkpoint()
         if progress.iteration == progress.stage_iteration and not progress.first_problems:
-            self._update_dataset(collection.first_attempts(self._tasks, progress, weights)())
+            self._log_proofs(found := collection.first_attempts(self._tasks, progress, weights)())
+            self._update_dataset(found)
         first_attempts = collection.first_attempts(self._tasks, progress, weights)
         queries = collection.planned_queries(self._tasks, progress, weights)
         rng = np.random.default_rng([config.seed, progress.iteration + 1])
@@ -105,25 +106,32 @@ class Trainer:
             self._figures.note(learner.train_world_model(progress.step - progress.stage_step, rng))
             if progress.step % config.dream.every == 0:
                 self._figures.note(learner.dream(rng))
-        found = first_attempts() + queries()
-        progress.iteration += 1
-        self._validate()
-        self._update_dataset(found)
+        self._finish_iteration(first_attempts() + queries())
         return self._report()
 
+    def _finish_iteration(self, findings: list[Finding]) -> None:
+        self._log_proofs(findings)
+        self.progress.iteration += 1
+        self._validate()
+        self._update_dataset(findings)
+        for proof in self._proofs.found_before_a_kill(self.progress.iteration):
+            if self._replay.is_improved_by(proof.key, proof.solution) and self._tasks.holds(proof.key):
+                self._replay.add_solution(proof.key, proof.solution)
+
+    def _log_proofs(self, findings: list[Finding]) -> None:
+        when = self.progress.iteration + 1, self._seconds()
+        self._proofs.add(
+            found_proof(found.key, found.solution, *when) for found in findings if found.solution
+        )
+
     def _update_dataset(self, findings: list[Finding]) -> None:
-        progress, seconds = self.progress, self._seconds()
-        proofs = [found_proof(f.key, f.solution, progress.iteration, seconds) for f in findings if f.solution]
-        self._proofs.add(proofs)
         for planner, key, solution, attempt in findings:
-            self._figures.note({f"proved_{planner}": solution is not None})
+            if planner not in ("random", "unguided"):  # Their rates say nothing of the model.
+                self._figures.note({f"proved_{planner}": solution is not None})
             if solution is not None:
                 self._replay.add_solution(key, solution)
             elif attempt:
                 self._replay.add_attempt(key, attempt)
-        for proof in self._proofs.found_before_a_kill(progress.iteration):
-            if self._replay.is_improved_by(proof.key, proof.solution) and self._tasks.holds(proof.key):
-                self._replay.add_solution(proof.key, proof.solution)
         self._mark()
 
     def _validate(self) -> None:

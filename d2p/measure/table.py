@@ -1,0 +1,70 @@
+"""Every planner and peer on the same problems: a table, and plots of problems proved against time."""
+
+import logging
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from d2p.data.sets import open_set, short_name
+from d2p.errors import InputError
+from d2p.executor import Executor
+from d2p.files import write_atomically
+from d2p.measure.conditions import EPROVER, Conditions
+from d2p.measure.evaluation import sample_of
+from d2p.measure.plot import curves_as_svg
+from d2p.measure.result_file import evaluate_into, usual_file
+from d2p.measure.results import Record, proved
+
+_PROGRAMS = {"leancop": "swipl", EPROVER: "eprover"}
+log = logging.getLogger(__name__)
+
+
+def installed(planners: Iterable[str]) -> list[str]:
+    missing = [name for name, program in _PROGRAMS.items() if shutil.which(program) is None]
+    for name in missing:
+        log.warning("Leaving out %s: %s is not on the PATH.", name, _PROGRAMS[name])
+    return [name for name in planners if name not in missing]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    planners: Sequence[str]
+    limits: Sequence[Conditions]
+    executor: Executor
+    folder: Path | None = None
+    fresh: bool = False
+
+    def table(self, set_names: Sequence[str], sample: int | None) -> list[dict[str, Any]]:
+        """A row for each planner, and a column for each set and limit. E has no limit on inferences."""
+        sets = {name: open_set(name) for name in set_names}
+        if len(set(map(short_name, sets))) < len(sets):
+            raise InputError("two of the sets have one name, so their results would share a folder")
+        rows: dict[str, dict[str, Any]] = {planner: {"planner": planner} for planner in self.planners}
+        for name, problems in sets.items():
+            wanted = list(sample_of(problems, sample))
+            for limit in self.limits:
+                column = f"{short_name(name)} ({len(wanted):,}), {limit.limits}"
+                log.info("%s", column)
+                results = self._results(name, problems, wanted, limit)
+                for planner, row in rows.items():
+                    row[column] = len(proved(results[planner])) if planner in results else None
+                if limit.time is not None:
+                    plot = usual_file(name, limit._replace(planner="proved"), self.folder).with_suffix(".svg")
+                    write_atomically(plot, curves_as_svg(results, column).encode())
+                    log.info("The plot is %s", plot)
+        return list(rows.values())
+
+    def _results(
+        self, name: str, problems: dict[str, Path], wanted: list[str], limit: Conditions
+    ) -> dict[str, list[Record]]:
+        results = {}
+        for planner in self.planners:
+            if planner != EPROVER or limit.inferences is None:
+                conditions = limit._replace(planner=planner)
+                file = usual_file(name, conditions, self.folder)
+                results[planner] = evaluate_into(
+                    file, problems, conditions, self.executor, wanted, self.fresh
+                )
+        return results
