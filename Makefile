@@ -21,7 +21,7 @@ $(INSTALLED): requirements.txt pyproject.toml
 	@echo "Installing the pinned requirements into .venv"
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
-	$(BIN)/d2p prove assets/examples/puzzles/socrates.p --planner mcts > /dev/null
+	for planner in mcts dream; do $(BIN)/d2p prove assets/examples/puzzles/socrates.p --planner $$planner > /dev/null || exit; done
 	touch $@
 
 system-packages:

@@ -42,7 +42,7 @@ def test_a_stored_run_opens_whole_and_resumes(run, executor):
     assert (run.status().state, run.status().step, max(run.checkpoints())) == ("finished", 4, 4)
     assert len({proof.key for proof in proofs}) == metrics[-1]["proofs"] > 0
     assert all(checked_proof(matrix_of(d2p.load(files[p.problem])), p.actions) for p in proofs)
-    change_plan(run, was_finished=True, iterations=3)
+    change_plan(run, iterations=3)
     Trainer(run, executor).train()
     *old, new = run.metrics()
     assert (old, run.proofs()[: len(proofs)]) == (metrics, proofs)

@@ -84,7 +84,7 @@ def test_a_stage_goes_on_from_the_weights_and_the_proofs_of_the_last(tmp_path, p
     prices, whole = (load_model(run.checkpoints()[step]) for step in (4, 6))
     assert torch.equal(prices.structure["query_in"], whole.structure["query_in"])
     assert run.status().state == "finished"
-    change_plan(run, was_finished=True, minutes=20, iterations=4)
+    change_plan(run, minutes=20, iterations=4)
     assert Trainer(run, executor).train().iteration == 4
 
 
@@ -107,7 +107,7 @@ def test_the_updates_also_run_in_mixed_precision(monkeypatch, trained, preset):
 def test_tensorboard_shows_each_step_once(trained, preset, executor):
     run = trained("run", load_preset(preset, iterations=1))
     run.append_metrics({"step": 4, "loss": 0.0})
-    change_plan(run, was_finished=True, iterations=2)
+    change_plan(run, iterations=2)
     Trainer(run, executor).train()
     events = EventAccumulator(str(run.path / "tensorboard")).Reload().Scalars("loss/price")
     assert [(e.step, e.value) for e in events] == [

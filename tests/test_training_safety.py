@@ -107,12 +107,12 @@ def test_a_proof_found_after_the_last_save_returns_to_the_replay_even_if_never_f
     config = changed(changed(load_preset(preset, iterations=1), "model", world=False), "queries", priced=8)
     run = trained("run", changed(config, "replay", first_problems=2))
     saved, known = run.trainer_file.read_bytes(), len(run.proofs())
-    change_plan(run, True, iterations=2)
+    change_plan(run, iterations=2)
     inline.train(run.path)
     count = run.metrics()[-1]["proofs"]
     assert len(run.proofs()) > known and count > run.metrics()[0]["proofs"]
     run.trainer_file.write_bytes(saved)
-    change_plan(run, True, queries={"priced": 0})
+    change_plan(run, queries={"priced": 0})
     inline.train(run.path)
     assert run.metrics()[-1]["proofs"] == count
     files = run.problem_files()

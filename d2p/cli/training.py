@@ -21,7 +21,7 @@ from d2p.cli.arguments import (
     seed_number,
 )
 from d2p.cli.tables import print_figures
-from d2p.errors import InputError
+from d2p.errors import D2PError, InputError
 from d2p.workspace import find_run
 
 if TYPE_CHECKING:
@@ -79,17 +79,27 @@ def train(options: Options) -> None:
         config = run.plan().config if run else _new_config(options, changes)
         executor = stack.enter_context(open_executor(workers or config.workers, options.ray))
         run = run or _new_run(options, config)
-        was_finished, interrupted = run.status().state == "finished", _catch_interruptions()
+        interrupted = _catch_interruptions()
         stack.enter_context(run.claimed())
         if any(changes.values()):
-            change_plan(run, was_finished, **changes)
+            change_plan(run, **changes)
+        executor.preload("d2p.training.queries")
         from d2p.training.loop import Trainer
 
-        progress = _train_with_bar(Trainer(run, executor, interrupted), run)
+        try:
+            progress = _train_with_bar(Trainer(run, executor, interrupted), run)
+        except OSError as error:
+            raise D2PError(
+                f"{error.strerror}: {error.filename}. The last save is kept. {_advice(run)}"
+            ) from None
     minutes = run.plan().config.minutes
     print(f"Saved {run.path} at step {progress.step}: {progress.seconds / 60:.2f} of {minutes:g} minutes.")
     if run.status().state == "stopped":
-        print(f"Go on with: d2p train --resume {shlex.quote(str(run.path))}")
+        print(_advice(run))
+
+
+def _advice(run: "RunFolder") -> str:
+    return f"Go on with: d2p train --resume {shlex.quote(str(run.path))}"
 
 
 def _run_to_resume(options: Options) -> "RunFolder | None":

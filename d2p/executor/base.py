@@ -5,6 +5,7 @@ import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, Self, TypeVar
@@ -50,6 +51,10 @@ class Executor(ABC):
             {self._threads.submit(self._attempt, shared, job): job for job in jobs}, while_waiting
         )
 
+    def preload(self, module: str) -> None:
+        """Has the workers import a slow module now, while the caller does something else."""
+        self.map(_import, [module] * self.workers)
+
     def source(self, file: Path) -> Source:
         """A problem file in the form in which a job can hold it."""
         return Source(file)
@@ -88,6 +93,10 @@ class Executor(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _import(module: str) -> None:
+    import_module(module)
 
 
 def _as_they_end(

@@ -1,5 +1,6 @@
 """A problem file on its way to a worker, which may not see this machine's disk."""
 
+import pickle
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ class Outgoing(Source):
         try:
             content = read_file(self.file)
             if "include" in content:  # Only this machine can follow it.
-                content = self.load()
+                content = _sendable(self.load())
         except D2PError as error:
             content = error
         return Received, (self.file, content)
@@ -51,4 +52,17 @@ class Received(Source):
     def text(self) -> str:
         if isinstance(self._content, str):
             return self._content
-        return "\n".join(map(repr, self.load().statements))
+        return _as_text(self.load())
+
+
+def _sendable(problem: Problem) -> Problem | str:
+    """As it is if it can be: as text, its symbols may be numbered anew."""
+    try:
+        pickle.dumps(problem)
+    except RecursionError:
+        return _as_text(problem)
+    return problem
+
+
+def _as_text(problem: Problem) -> str:
+    return "\n".join(map(repr, problem.statements))

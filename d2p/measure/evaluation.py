@@ -51,8 +51,8 @@ class Evaluator:
             result = attempt(name, source.load, planner, budget)
         except D2PError as error:
             return _record(name, error.status, budget) | {"message": str(error)}
-        except MemoryError:
-            return _record(name, "MemoryOut", budget) | {"message": "out of memory"}
+        except Exception as error:  # One problem must not cost the whole evaluation.
+            return _record(name, "Error", budget) | {"message": repr(error)}
         if result.proof is None:
             return summary(result)
         proof = {"steps": len(result.proof.steps), "translation": result.proof.form.translation}

@@ -42,23 +42,29 @@ def new_run(
     return run
 
 
-def change_plan(run: RunFolder, was_finished: bool, **changes: Any) -> None:
-    """Changes that are None are left out. Giving a finished run more of one limit lifts the others."""
+def change_plan(run: RunFolder, **changes: Any) -> None:
+    """Changes that are None are left out. A run that has been through its stages stays in the last."""
     plan, changes = run.plan(), {name: value for name, value in changes.items() if value is not None}
     config = plan.config
-    if was_finished and changes.get("minutes", 0) > config.minutes:
-        changes = {"iterations": None} | changes
-        if config.stages:
-            endless = {name: value for name, value in config.stages[-1].items() if name not in STAGE_LENGTHS}
-            changes["stages"] = (*config.stages[:-1], endless)
+    is_longer = any(changes.get(name) not in (None, getattr(config, name)) for name in STAGE_LENGTHS)
+    if is_longer and _was_ended_by_its_stages(run, config):
+        endless = {name: value for name, value in config.stages[-1].items() if name not in STAGE_LENGTHS}
+        changes["stages"] = (*config.stages[:-1], endless)
     run.write_plan(plan._replace(config=validated(config.model_dump() | changes, run.path)))
+
+
+def _was_ended_by_its_stages(run: RunFolder, config: TrainConfig) -> bool:
+    last = (run.metrics() or [{}])[-1]
+    if not config.stages or last.get("seconds_left") != 0:
+        return False
+    return bool(last["seconds"] < 60 * config.minutes and last["iteration"] != config.iterations)
 
 
 def train_in_background(run: RunFolder, minutes: float | None = None) -> subprocess.Popen[bytes]:
     """The process outlives its parent, and yields the processor to it. Its output goes to the log."""
-    if (status := run.status()).is_active:
+    if run.status().is_active:
         raise InputError(f"{run.path} is already being trained by another process")
-    change_plan(run, status.state == "finished", minutes=minutes)
+    change_plan(run, minutes=minutes)
     run.clear_stop()
     run.note_state("starting")
     command = [sys.executable, "-P", "-m", "d2p", "train", f"--resume={run.path}"]

@@ -27,7 +27,7 @@ from d2p.training.collection import Collection
 from d2p.training.figures import Figures
 from d2p.training.history import keep_checkpoint
 from d2p.training.learner import Learner, new_model
-from d2p.training.memory import resident_megabytes
+from d2p.training.memory import release_free_memory, resident_megabytes
 from d2p.training.proof_log import ProofLog, found_proof, proofs_in
 from d2p.training.queries import Finding
 from d2p.training.reconstructions import reconstruct
@@ -89,25 +89,33 @@ class Trainer:
         return self.progress
 
     def iterate(self) -> Line:
-        config, progress, collection, learner = self._config, self.progress, self._collection, self.learner
+        config, progress, learner = self._config, self.progress, self.learner
+        self._start_dataset()
         weights = learner.average.checkpoint()
-        if progress.iteration == progress.stage_iteration and not progress.first_problems:
-            self._log_proofs(found := collection.first_attempts(self._tasks, progress, weights)())
-            self._update_dataset(found)
-        first_attempts = collection.first_attempts(self._tasks, progress, weights)
-        queries = collection.planned_queries(self._tasks, progress, weights)
+        first_attempts = self._collection.first_attempts(self._tasks, progress, weights)
+        queries = self._collection.planned_queries(self._tasks, progress, weights)
         rng = np.random.default_rng([config.seed, progress.iteration + 1])
         torch.manual_seed(int(rng.integers(2**62)))
         for _ in range(config.train_steps):
             self._check_for_stop()
             progress.step += 1
             for _ in range(config.price_steps):
-                self._figures.note(learner.train_prices(progress.step - progress.stage_step, rng))
-            self._figures.note(learner.train_world_model(progress.step - progress.stage_step, rng))
+                self._figures.note(learner.train_prices(progress.steps_in_stage, rng))
+            self._figures.note(learner.train_world_model(progress.steps_in_stage, rng))
             if progress.step % config.dream.every == 0:
                 self._figures.note(learner.dream(rng))
         self._finish_iteration(first_attempts() + queries())
         return self._report()
+
+    def _start_dataset(self) -> None:
+        """A stage's first update waits for its first few attempts. The rest come beside the queries."""
+        progress = self.progress
+        if progress.iteration == progress.stage_iteration and not progress.first_problems:
+            found = self._collection.first_attempts(
+                self._tasks, progress, self.learner.average.checkpoint()
+            )()
+            self._log_proofs(found)
+            self._update_dataset(found)
 
     def _finish_iteration(self, findings: list[Finding]) -> None:
         self._log_proofs(findings)
@@ -157,6 +165,7 @@ class Trainer:
         """The line goes first: one that was not saved is dropped on resuming, but none can be made up."""
         progress, replay, before = self.progress, self._replay, self._reported
         self._check_for_divergence()
+        release_free_memory()
         if deaths := self._executor.deaths - self._deaths:
             self._figures.add("workers_lost", deaths)
             self._deaths += deaths

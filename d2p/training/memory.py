@@ -1,5 +1,6 @@
-"""How much memory this process holds."""
+"""How much memory this process holds, and giving back what it no longer needs."""
 
+import ctypes
 import resource
 import sys
 from pathlib import Path
@@ -13,3 +14,9 @@ def resident_megabytes() -> float:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         return round(peak / (2**20 if sys.platform == "darwin" else 2**10), 1)
     return round(pages * resource.getpagesize() / 2**20, 1)
+
+
+def release_free_memory() -> None:
+    """Batches come in every size, and glibc would keep what the largest one ever needed."""
+    if (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)) is not None:
+        trim(0)

@@ -150,6 +150,7 @@ class RunFolder:
         is_running, noted = self.is_running, self._noted_state()
         state: State | None = noted.get("state")
         cause = noted.get("cause", "")
+        is_running = is_running or (state == "training" and self.is_running)  # It may have just begun.
         if is_running or (state == "starting" and time.time() < noted["time"] + _STARTING_SECONDS):
             state = "stopping" if self.stop_requested else "training" if last["step"] else "starting"
             cause = ""

@@ -20,6 +20,10 @@ class Progress:
     first_problems: int = 0  # Those of the stage that have had their first attempts.
     unguided_rate: float | None = None  # On the stage's held-out problems.
 
+    @property
+    def steps_in_stage(self) -> int:
+        return self.step - self.stage_step
+
     def begin_next_stage(self) -> None:
         self.stage, self.first_problems, self.unguided_rate = self.stage + 1, 0, None
         self.stage_step, self.stage_iteration, self.stage_seconds = self.step, self.iteration, self.seconds
