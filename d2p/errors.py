@@ -5,6 +5,7 @@ class D2PError(Exception):
     """A failure whose message is written for the user, and is shown without a traceback."""
 
     status = "Error"
+    span: tuple[str, int, int] | None = None  # The file, and the characters of it that are at fault.
 
 
 class InputError(D2PError):

@@ -1,5 +1,6 @@
 """The clausal form of a problem: axioms ∧ ¬conjecture, as clauses that remember their source."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,9 +38,14 @@ class ClausalForm:
     signature: Signature
 
 
-def clausal_form(problem: Problem, translation: str = "standard", budget: Budget = UNLIMITED) -> ClausalForm:
+def clausal_form(
+    problem: Problem,
+    translation: str = "standard",
+    budget: Budget = UNLIMITED,
+    new_clausifier: Callable[[Signature, Budget], Clausifier] = Clausifier,
+) -> ClausalForm:
     signature = problem.signature.copy()
-    clausifier = Clausifier(signature, budget)
+    clausifier = new_clausifier(signature, budget)
     clauses: dict[tuple[Literal, ...], Clause] = {}
 
     def add(literals: list[Literal], sources: tuple[Statement, ...], theory: str = "") -> None:

@@ -84,8 +84,12 @@ class Clausifier:
                 used = sorted({t for v in free for t in self._values[v] if t < 0}, reverse=True)
                 for variable in formula.variables:
                     self._values[variable] = self._invent(Origin.SKOLEM, used)
+                self._skolemised(formula, positive)
             formula = formula.body
         return formula, positive
+
+    def _skolemised(self, formula: Quantified, positive: bool) -> None:
+        """For a subclass that explains the translation: the formula's variables have their terms."""
 
     def _multiply(self, factors: list[tuple[Clauses, int]]) -> Clauses:
         if not all(clauses for clauses, _ in factors):

@@ -1,22 +1,28 @@
 """Terms, literals and clauses as TPTP text."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from d2p.logic.terms import EQUALITY, Literal, Signature, Term
 
 
-def show_token(token: int, signature: Signature) -> str:
-    return f"X{-token}" if token < 0 else signature.symbols[token].name
+def tptp_variable(token: int) -> str:
+    return f"X{-token}"
 
 
 def show_terms(tokens: Term, signature: Signature, between: str = "") -> str:
-    """One or more terms that follow each other in `tokens`."""
+    return "".join(term_pieces(tokens, signature, between))
+
+
+def term_pieces(
+    tokens: Term, signature: Signature, between: str = "", variable: Callable[[int], str] = tptp_variable
+) -> list[str]:
+    """The names and the punctuation of one or more terms that follow each other in `tokens`."""
     pieces: list[str] = []
     missing: list[int] = []
     for token in tokens:
         if pieces and not missing:
             pieces.append(between)
-        pieces.append(show_token(token, signature))
+        pieces.append(variable(token) if token < 0 else signature.symbols[token].name)
         if arity := signature.arity(token):
             pieces.append("(")
             missing.append(arity)
@@ -27,7 +33,7 @@ def show_terms(tokens: Term, signature: Signature, between: str = "") -> str:
         if missing:
             missing[-1] -= 1
             pieces.append(",")
-    return "".join(pieces)
+    return pieces
 
 
 def show_literal(literal: Literal, signature: Signature) -> str:

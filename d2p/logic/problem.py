@@ -6,6 +6,7 @@ fof(name, role, formula, annotations…).    include('file', [name, …]).
 import os
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,6 +21,7 @@ from d2p.logic.terms import Signature
 
 MAX_BYTES = 64 * 2**20
 MAX_INCLUDE_DEPTH = 100
+FENCE_FILE = ".fence"  # Problems below a folder that holds this include only from it and from $TPTP.
 
 CONJECTURE_ROLES = ("conjecture", "question")
 _ROLES = {
@@ -79,7 +81,7 @@ def parse(
     text: str, file: str = "problem", folder: Path | None = None, budget: Budget = UNLIMITED
 ) -> Problem:
     """Reads TPTP text. Includes are looked for in `folder`, then under $TPTP."""
-    reader = _Reader(budget)
+    reader = _Reader(folder, budget)
     with deep_recursion():
         statements = reader.statements(text, file, folder)
     if not statements:
@@ -88,11 +90,16 @@ def parse(
 
 
 class _Reader:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, folder: Path | None, budget: Budget) -> None:
         self.signature = Signature()
-        self._budget = budget
+        self._folder, self._budget = folder, budget
         self._including: list[Path] = []
         self._included: dict[Path, list[Statement]] = {}
+
+    @cached_property
+    def _fence(self) -> Path | None:
+        around = (self._folder.resolve() / FENCE_FILE).parents if self._folder else ()
+        return next((folder for folder in around if os.path.exists(folder / FENCE_FILE)), None)
 
     def statements(self, text: str, file: str, folder: Path | None) -> list[Statement]:
         scanner = Scanner(text, file, self._budget)
@@ -131,34 +138,45 @@ class _Reader:
         scanner.expect("(")
         if not (scanner.at_word() and scanner.token[0] == "'"):
             raise scanner.unexpected("a file name in single quotes")
-        path = _find_include(re.sub(r"\\(.)", r"\1", scanner.take()[1:-1]), folder, scanner, position)
+        try:
+            path = _find_include(re.sub(r"\\(.)", r"\1", scanner.take()[1:-1]), folder, self._fence)
+        except FileNotFoundError as error:
+            raise scanner.error(InputError, str(error), position) from None
+        name = path.name if self._fence else str(path)
         selection = _selection(scanner) if scanner.accept(",") else None
         if path in self._including:
-            raise scanner.error(InputError, f"the includes form a cycle through {path}", position)
+            raise scanner.error(InputError, f"the includes form a cycle through {name}", position)
         if len(self._including) == MAX_INCLUDE_DEPTH:
             cause = f"includes are nested deeper than {MAX_INCLUDE_DEPTH}"
             raise scanner.error(LimitExceeded, cause, position)
         if path not in self._included:
             self._including.append(path)
-            self._included[path] = self.statements(read_file(path), str(path), path.parent)
+            self._included[path] = self.statements(read_file(path), name, path.parent)
             self._including.pop()
         statements = self._included[path]
         if selection is None:
             return statements
         if missing := selection - {statement.name for statement in statements}:
-            raise scanner.error(InputError, f"{path} has no formula {min(missing)}", position)
+            raise scanner.error(InputError, f"{name} has no formula {min(missing)}", position)
         return [statement for statement in statements if statement.name in selection]
 
 
-def _find_include(file: str, folder: Path | None, scanner: Scanner, position: int) -> Path:
+def _find_include(file: str, folder: Path | None, fence: Path | None) -> Path:
     library = os.environ.get("TPTP")
     places = [Path(place) / file for place in (folder, library) if place]
+    looked = f"looked for {' and '.join(map(str, places))}; " if places else ""
+    if fence and folder:
+        # A browser uploads files without their folders, so the bare name counts too.
+        places = [folder.resolve() / file, fence / file, fence / Path(file).name, *places[1:]]
+        places = [Path(os.path.abspath(place)) for place in places]
+        roots = [os.path.abspath(root) for root in (fence, library) if root]
+        places = [place for place in places if any(map(place.is_relative_to, roots))]
+        looked = "an upload reaches only the files uploaded with it and those under $TPTP; "
     for place in places:
         if os.path.isfile(place):
             return place.resolve()
-    looked = f"looked for {' and '.join(map(str, places))}; " if places else ""
     advice = "the TPTP variable " + (f"is {library}" if library else "is not set")
-    raise scanner.error(InputError, f"cannot find included file {file}: {looked}{advice}", position)
+    raise FileNotFoundError(f"cannot find included file {file}: {looked}{advice}")
 
 
 def _selection(scanner: Scanner) -> set[str] | None:

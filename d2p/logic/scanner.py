@@ -104,5 +104,8 @@ class Scanner:
         return self.error(TPTPSyntaxError, f"expected {wanted}, found {found}{hint}")
 
     def error(self, kind: type[D2PError], cause: str, position: int | None = None) -> D2PError:
-        lines = _LINE_BREAK.split(self.text[: self.position if position is None else position])
-        return kind(f"{self.file}, line {len(lines)}, column {len(lines[-1]) + 1}: {cause}")
+        start = self.position if position is None else position
+        lines = _LINE_BREAK.split(self.text[:start])
+        error = kind(f"{self.file}, line {len(lines)}, column {len(lines[-1]) + 1}: {cause}")
+        error.span = self.file, start, next(_TOKEN.finditer(self.text, start)).end()
+        return error
