@@ -4,7 +4,7 @@ from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import Engine, Outcome, Role, Slot, State
 from d2p.errors import LimitExceeded, OutOfTime
-from d2p.leancop.process import PROLOG
+from d2p.leancop.process import PROLOG, PrologProcess
 from d2p.leancop.settings import Settings
 from d2p.logic.terms import Literal
 
@@ -14,13 +14,15 @@ _GRACE_SECONDS = 0.03
 _FOREVER = 1e9
 
 
-def prolog_search(matrix: Matrix, settings: Settings, budget: Budget) -> Outcome:
+def prolog_search(
+    matrix: Matrix, settings: Settings, budget: Budget, prolog: PrologProcess = PROLOG
+) -> Outcome:
     """Prolog watches the clock too, so that it can report its inferences before it is ended."""
-    PROLOG.load(matrix, budget.seconds_left)
+    prolog.load(matrix, budget.seconds_left)
     milliseconds = int(1000 * min(budget.seconds_left, _FOREVER))
     request = ["search", [int(flag) for flag in settings[:4]], budget.inferences_left, milliseconds]
     grace = max(_GRACE_SECONDS, 0.05 * budget.seconds_left)
-    code, inferences, actions = PROLOG.ask(matrix, request, budget.seconds_left + grace)
+    code, inferences, actions = prolog.ask(matrix, request, budget.seconds_left + grace)
     budget.inferences += inferences
     if code == _OUT_OF_TIME:
         raise OutOfTime("the time ran out")

@@ -1,4 +1,4 @@
-"""The one Prolog process of this program: started when first needed, ended if it overruns."""
+"""A Prolog process: started when first needed, ended if it overruns."""
 
 import atexit
 import json
@@ -46,6 +46,11 @@ class PrologProcess:
         if process is not None:
             process.kill()
             process.communicate()
+
+    def interrupt(self) -> None:
+        """From another thread: makes the request under way fail."""
+        if process := self._process:
+            process.kill()
 
     def load(self, matrix: Matrix, seconds: float) -> None:
         with self._lock:

@@ -6,8 +6,9 @@ import torch
 
 from d2p.budget import Budget
 from d2p.calculus.state import Engine, State
+from d2p.errors import LimitExceeded
 from d2p.model.behaviour import options_of, value_logits
-from d2p.model.environment import Recall, first_state, imagine
+from d2p.model.environment import Recall, imagine
 from d2p.model.latent import LatentState
 from d2p.model.scene import Scene, fits
 from d2p.search.mcts import Leaf
@@ -43,6 +44,14 @@ def judge_real(
     return judgements
 
 
+@torch.no_grad()
+def observe_one(scene: Scene, state: State) -> LatentState:
+    """For a scene of one problem."""
+    if not fits(state):
+        raise LimitExceeded("this state is too large for the model")
+    return scene.observe([0], [state])[0]
+
+
 def single_judge(scene: Scene, corrected: bool = True) -> Judge:
     """For a scene of one problem."""
     return lambda states: judge_real(scene, [0] * len(states), states, corrected)
@@ -51,13 +60,15 @@ def single_judge(scene: Scene, corrected: bool = True) -> Judge:
 class DreamWorld:
     """Every step is dreamed. The engine only replays what the dream takes for a proof."""
 
-    def __init__(self, scene: Scene, engine: Engine, budget: Budget) -> None:
-        self.scene, self._engine, self._budget = scene, engine, budget
+    def __init__(self, scene: Scene, engine: Engine, budget: Budget, start: Sequence[int] = ()) -> None:
+        self.scene, self._engine, self._budget, self._start = scene, engine, budget, start
         self._recall: Recall = {}
 
     def root(self) -> Leaf:
-        state, legal = first_state(self.scene)
-        return Leaf(state, *judge_latents(self.scene, [state], [legal])[0])
+        self._engine.go_to(self._start)
+        real = self._engine.state()
+        state = observe_one(self.scene, real)
+        return Leaf(state, *judge_latents(self.scene, [state], [real.legal])[0])
 
     def step(self, moves: Sequence[tuple[LatentState, int]]) -> list[Leaf]:
         dreamed = imagine(self.scene, moves, self._recall)
@@ -68,10 +79,11 @@ class DreamWorld:
         ]
 
     def real_steps(self, actions: list[int]) -> tuple[int, bool]:
-        engine, before = self._engine, self._engine.inferences
-        engine.rewind(0)
+        engine = self._engine
+        engine.go_to(self._start)
+        before = engine.inferences
         for action in actions:
             if not engine.try_step(action):
                 break
         self._budget.inferences += engine.inferences - before
-        return len(engine.actions), engine.proved
+        return len(engine.actions) - len(self._start), engine.proved

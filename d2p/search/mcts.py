@@ -16,7 +16,7 @@ from d2p.search.names import MAX_SIMULATIONS
 
 LEAVES_PER_BATCH = 8
 EXPLORATION = 3.0
-_DISCOUNT = 0.99
+DISCOUNT = 0.99
 _SIMULATIONS_PER_LEAF = 8
 
 
@@ -25,6 +25,11 @@ class Leaf(NamedTuple):
     priors: dict[int, float]  # Over the legal actions.
     value: float
     proved: bool = False
+
+    @property
+    def worth(self) -> float:
+        """What is backed up: the value, unless the episode is over."""
+        return 1.0 if self.proved else self.value if self.priors else 0.0
 
 
 class World(Protocol):
@@ -63,16 +68,19 @@ class Node:
 
 
 class TreeSearch:
-    def __init__(self, world: World, batch: int = LEAVES_PER_BATCH) -> None:
-        self.world, self._batch = world, batch
+    def __init__(self, world: World, batch: int = LEAVES_PER_BATCH, exploration: float = EXPLORATION) -> None:
+        self.world, self._batch, self.exploration = world, batch, exploration
+        self.history: list[Node] = []  # The root, then the node that each simulation added.
         self.root = Node(None, -1, 1.0, visits=1)
         self.simulations = 0
         self.proof: list[int] | None = None
         self._settle(self.root, world.root())
 
-    def run(self, budget: Budget, simulations: int = MAX_SIMULATIONS) -> list[int] | None:
+    def run(
+        self, budget: Budget, simulations: int = MAX_SIMULATIONS, past_proof: bool = False
+    ) -> list[int] | None:
         """Searches until there is a proof, the tree is exhausted, or a limit is reached."""
-        while self.proof is None and not self.root.blocked:
+        while (past_proof or self.proof is None) and not self.root.blocked:
             budget.check_time()
             # A young tree has few leaves worth trying, so a full batch would be spent on bad ones.
             batch = min(self._batch, 1 + self.simulations // _SIMULATIONS_PER_LEAF)
@@ -96,23 +104,10 @@ class TreeSearch:
             node = max(tried, key=lambda child: child.visits)
         return node.actions()
 
-    def nodes(self) -> list[Node]:
-        """Every node that was simulated, the root first."""
-        nodes = [self.root]
-        for node in nodes:
-            nodes += [child for child in node.children if child.leaf]
-        return nodes
-
-    def along(self, actions: Sequence[int]) -> list[Node]:
-        nodes = [self.root]
-        for action in actions:
-            nodes += [child for child in nodes[-1].children if child.action == action]
-        return nodes
-
     def _select(self) -> tuple[Node, Node]:
         node = parent = self.root
         while node.leaf is not None:
-            reach, unknown = EXPLORATION * math.sqrt(node.visits), node.value
+            reach, unknown = self.exploration * math.sqrt(node.visits), node.value
             node.visits += 1
             parent, best = node, -math.inf
             for child in parent.children:
@@ -127,10 +122,11 @@ class TreeSearch:
     def _settle(self, node: Node, leaf: Leaf) -> None:
         node.leaf = leaf
         node.children = [Node(node, action, prior) for action, prior in leaf.priors.items()]
-        value = 1.0 if leaf.proved else leaf.value if leaf.priors else 0.0
+        self.history.append(node)
+        value = leaf.worth
         for above in node.lineage():
             above.total, above.evaluations = above.total + value, above.evaluations + 1
-            value *= _DISCOUNT
+            value *= DISCOUNT
         self._update_blocks(node)
 
     def _confirm(self, node: Node) -> None:

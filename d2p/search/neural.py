@@ -1,5 +1,7 @@
 """The planners that call the world model at every step."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from d2p.budget import Budget
@@ -9,7 +11,7 @@ from d2p.calculus.state import Outcome
 from d2p.model.environment import read_problems
 from d2p.model.networks import Model
 from d2p.search.guidance import DreamWorld, single_judge
-from d2p.search.mcts import LEAVES_PER_BATCH, TreeSearch
+from d2p.search.mcts import EXPLORATION, LEAVES_PER_BATCH, TreeSearch
 from d2p.search.real_world import RealWorld, uniform_judge
 from d2p.search.rollouts import ignoring_engines, play
 
@@ -25,15 +27,20 @@ def tree_search(
     dream: bool = False,
     corrected: bool = True,
     batch: int = LEAVES_PER_BATCH,
+    start: Sequence[int] = (),
+    exploration: float = EXPLORATION,
 ) -> TreeSearch:
-    """MCTS, ready to run. Without a model, it has a uniform prior and no critic."""
+    """MCTS, ready to run. Without a model, it has a uniform prior and no critic.
+
+    Its root is the state after the actions `start`, and its lines go on from there.
+    """
     real = Kernel(matrix)
     if model is None:
-        return TreeSearch(RealWorld(real, uniform_judge, budget), batch)
+        return TreeSearch(RealWorld(real, uniform_judge, budget, start), batch, exploration)
     scene = read_problems(model, [matrix], budget)
     if dream:
-        return TreeSearch(DreamWorld(scene, real, budget), batch)
-    return TreeSearch(RealWorld(real, single_judge(scene, corrected), budget), batch)
+        return TreeSearch(DreamWorld(scene, real, budget, start), batch, exploration)
+    return TreeSearch(RealWorld(real, single_judge(scene, corrected), budget, start), batch, exploration)
 
 
 def greedy_search(model: Model, matrix: Matrix, budget: Budget) -> Outcome:

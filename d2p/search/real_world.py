@@ -19,12 +19,12 @@ def uniform_judge(states: Sequence[State]) -> list[Judgement]:
 class RealWorld:
     """A node's state is the list of actions that lead to it."""
 
-    def __init__(self, engine: Engine, judge: Judge, budget: Budget) -> None:
-        self._engine, self._judge, self._budget = engine, judge, budget
+    def __init__(self, engine: Engine, judge: Judge, budget: Budget, start: Sequence[int] = ()) -> None:
+        self._engine, self._judge, self._budget, self._start = engine, judge, budget, list(start)
 
     def root(self) -> Leaf:
-        self._engine.rewind(0)
-        return Leaf([], *self._judge([self._engine.state()])[0])
+        self._engine.go_to(self._start)
+        return Leaf(self._start, *self._judge([self._engine.state()])[0])
 
     def step(self, moves: Sequence[tuple[list[int], int]]) -> list[Leaf]:
         states = []
