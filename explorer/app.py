@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from d2p.errors import D2PError
+from d2p.export.bundling import style
 from d2p.paths import ASSETS
 from explorer import sidebar
-from explorer.text import note
+from explorer.components import show
+from explorer.place import here
+from explorer.text import errors_as_notes
 
 PAGES = {
     "proof": "Proof",
@@ -13,17 +15,21 @@ PAGES = {
     "latent_space": "Latent space",
     "dreams": "Dreams",
     "training": "Training",
+    "benchmarks": "Benchmarks",
 }
 
-st.set_page_config(page_title="D2P", page_icon=str(ASSETS / "icon.svg"), layout="wide")
-st.html(ASSETS / "explorer.css")
+st.set_page_config(
+    page_title="D2P", page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=260
+)
+st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"))
+st.html(f"<style>{style()}{(ASSETS / 'explorer.css').read_text('utf-8')}</style>")
 page = st.navigation(
     [st.Page(f"screens/{name}.py", title=title) for name, title in PAGES.items()], position="top"
 )
-try:
-    sidebar.draw()
+address = st.container(key="address")
+with errors_as_notes():
+    with st.sidebar:
+        sidebar.draw()
     page.run()
-except D2PError as error:
-    note(f"{error.status}: {error}", "bad")
-except OSError as error:
-    note(str(error), "bad")
+with address:
+    show("address", {"query": here().query(), "page": page.title}, "address bar")

@@ -1,65 +1,78 @@
-"""Choosing the problem and the model, for every page."""
+"""What every page shares: the problem, the model, the notation and the step."""
 
-import os
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 
-from d2p.data.examples import Example, examples
-from d2p.logic.problem import read_file, read_text
-from d2p.model.checkpoint import weights_file
-from d2p.paths import SHIPPED_MODEL
-from explorer.session import ModelChoice, Source, runs
-
-FIRST_EXAMPLE = "puzzles/lighthouse"
-_PLACEHOLDER = (
-    "fof(all_men, axiom, ![X]: (man(X) => mortal(X))).\nfof(goal, conjecture, man(a) => mortal(a))."
-)
+from d2p.data.examples import examples
+from d2p.errors import D2PError
+from explorer import library
+from explorer.bringing import type_dialog, upload_dialog
+from explorer.place import here
+from explorer.widgets import synced
 
 
-def example_source(example: Example) -> Source:
-    return Source(example.file.name, read_file(example.file), example.title, example.about)
+def assign(name: str) -> Callable[[Any], None]:
+    return lambda value: setattr(here(), name, value)
 
 
 def draw() -> None:
-    with st.sidebar:
-        st.header("D2P")
-        st.caption("Dreaming to Prove")
-        st.session_state["source"] = _problem()
-        st.session_state["model_choice"] = _model()
-
-
-def _problem() -> Source | None:
-    opened = os.environ.get("D2P_OPEN")
-    ways = ["File"] * bool(opened) + ["Example", "Paste", "Upload"]
-    way = st.radio("Problem", ways, horizontal=True)
-    if opened and way == "File":
-        path = Path(opened)
-        return Source(path.name, read_file(path), path.name, folder=str(path.parent))
-    if way == "Paste":
-        # Streamlit forgets a widget that is not drawn, so the text is kept beside it.
-        st.session_state.setdefault("paste_box", st.session_state.get("pasted", ""))
-        text = st.session_state["pasted"] = st.text_area(
-            "TPTP text", key="paste_box", height=280, placeholder=_PLACEHOLDER
-        )
-        st.button("Read it")
-        return Source("pasted", text, "Pasted problem") if text.strip() else None
-    if way == "Upload":
-        if (upload := st.file_uploader("A TPTP file, in FOF or CNF")) is None:
-            return None
-        upload.seek(0)
-        return Source(upload.name, read_text(upload, upload.name), upload.name)
-    known = examples()
-    st.session_state.setdefault("example", FIRST_EXAMPLE)
-    name = st.selectbox(
-        "Example", list(known), key="example", format_func=lambda n: f"{known[n].title} ({known[n].topic})"
+    place = here()
+    st.selectbox(
+        "Set",
+        _including(library.set_names(), place.set),
+        format_func=library.set_title,
+        accept_new_options=True,
+        help="Choose a set of problems, or type the path of a file, a folder or an archive.",
+        **synced("set", place.set, lambda name: place.open(name.strip() or "examples")),
     )
-    return example_source(known[name])
+    names: list[str] = []
+    with suppress(D2PError, OSError):  # The page says what is wrong.
+        names = list(library.problems_of(place.set))
+        place.problem = place.problem or names[0]
+    titles = {name: f"{e.title} ({e.topic})" for name, e in examples().items() if place.set == "examples"}
+    st.selectbox(
+        "Problem",
+        _including(names, place.problem),
+        format_func=lambda name: titles.get(name, name),
+        help="Type to search.",
+        **synced("problem", place.problem, lambda name: place.open(place.set, name)),
+    )
+    with st.container(horizontal=True):
+        if st.button("Upload", width="stretch"):
+            upload_dialog()
+        if st.button("Type or edit", width="stretch"):
+            st.session_state.pop("typed", None)
+            type_dialog()
+    _model()
+    st.toggle("Show formulas as TPTP", **synced("tptp", place.tptp, assign("tptp")))
 
 
-def _model() -> ModelChoice:
-    paths = {"Shipped model": str(SHIPPED_MODEL)} | {
-        f"Run: {n}": str(run.path) for n, run in runs().items() if run.has_checkpoint
-    }
-    path = paths[st.selectbox("Model", list(paths), key="model")]
-    return ModelChoice(path, weights_file(path).stat().st_mtime_ns)
+def step_slider() -> None:
+    """For the pages that have no replay of their own."""
+    library.glance_for_proof()
+    if steps := len(library.replay().steps):
+        about = "A step of the proof or the attempt that is open in Proof. At 0 nothing has been played."
+        st.sidebar.slider(
+            "Selected step", 0, steps, help=about, **synced("step", here().step, assign("step"))
+        )
+
+
+def _model() -> None:
+    place = here()
+    trained = [name for name, run in library.runs().items() if run.has_checkpoint]
+    st.selectbox(
+        "Model",
+        _including(["", *trained], place.model),
+        format_func=lambda name: f"Run: {name}" if name else "Shipped model",
+        **synced("model", place.model, assign("model")),
+    )
+    with suppress(D2PError, OSError):
+        if (held := library.weights()) != library.Source.of(held.file):
+            st.button("Load its newer checkpoint", on_click=st.session_state.pop, args=("weights", None))
+
+
+def _including(options: Sequence[str], chosen: str) -> Sequence[str]:
+    return options if chosen in options else [chosen, *options]

@@ -1,50 +1,76 @@
-"""Users' words on a page. Markdown would interpret them, so they go out as escaped HTML."""
+"""Words on a page. Markdown would interpret users' words, so they go out as escaped HTML."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from html import escape
-from typing import Any
 
 import streamlit as st
 
-from d2p.calculus.matrix import Matrix
-from d2p.calculus.state import State
-from d2p.logic.printing import show_literal
+from d2p.calculus.state import Role, State
+from d2p.errors import D2PError
+from d2p.logic.notation import Notation, clipped
+from d2p.views.glossary import GLOSSARY
+from d2p.views.marking import Marked
 
-_LONGEST = 2_000
+_LONGEST, _MOST_LITERALS = 2_000, 60
 
 
-def clipped(text: str, longest: int = _LONGEST) -> str:
-    return text if len(text) <= longest else f"{text[:longest]} … ({len(text) - longest:,} more characters)"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def explained(sentence: str) -> str:
+    """HTML in which each {term} or {words|term} gives its meaning on hover. Not for users' words."""
+
+    def term(found: re.Match[str]) -> str:
+        words, _, name = found[1].partition("|")
+        return f'<abbr title="{escape(GLOSSARY[name or words])}">{words}</abbr>'
+
+    return re.sub(r"\{([^}]+)\}", term, sentence)
+
+
+def heading(title: str, story: str, about: str) -> None:
+    """`about` says what the page shows, as for `explained`."""
+    named = f"{escape(clipped(title, 120))}<span>{escape(story)}</span>"
+    st.html(f'<h2 class="d2p-title">{named}</h2><div class="d2p-about">{explained(about)}</div>')
+
+
+def remark(sentence: str) -> None:
+    st.html(f'<div class="d2p-about">{explained(sentence)}</div>')
 
 
 def note(text: str, tone: str = "plain") -> None:
     """`tone` is plain, good, bad or open."""
-    st.html(f'<div class="d2p-note d2p-{tone}">{escape(clipped(text))}</div>')
+    st.html(f'<div class="d2p-note d2p-{tone}">{escape(clipped(text, _LONGEST))}</div>')
 
 
-def heading(title: str, about: str) -> None:
-    st.html(f'<h2 class="d2p-title">{escape(title)}</h2><div class="d2p-about">{escape(about)}</div>')
+def facts(entries: Mapping[str, str | Marked]) -> None:
+    """The names are as for `explained`."""
+    rows = []
+    for name, value in entries.items():
+        runs = [(value, False)] if isinstance(value, str) else value
+        text = "".join(f"<mark>{escape(run)}</mark>" if wrong else escape(run) for run, wrong in runs)
+        rows.append(f"<dt>{explained(name)}</dt><dd>{text}</dd>")
+    st.html(f'<dl class="d2p-facts">{"".join(rows)}</dl>')
 
 
-def table(rows: Sequence[dict[str, Any]], **options: Any) -> None:
-    st.dataframe(rows, hide_index=True, **options)
+def state_facts(state: State, notation: Notation) -> dict[str, str | Marked]:
+    def listed(role: Role) -> Sequence[str]:
+        literals = [slot.literal for slot in state.slots if slot.role == role]
+        more = [f"and {len(literals) - _MOST_LITERALS} more"] * (len(literals) > _MOST_LITERALS)
+        return [*map(notation.literal, literals[:_MOST_LITERALS]), *more]
+
+    goals = listed(Role.GOAL)
+    parts = {"{Goal|goal}": goals[:1], "Then": goals[1:], "{Path|path}": listed(Role.PATH)[::-1]}
+    return {name: ";  ".join(texts) for name, texts in parts.items() if texts}
 
 
-def state_rows(matrix: Matrix, state: State) -> list[dict[str, Any]]:
-    return [
-        {
-            "role": role.name.lower(),
-            "depth": depth,
-            "literal": clipped(show_literal(literal, matrix.signature)),
-        }
-        for role, depth, _, literal in state.slots
-    ]
-
-
-def headline(matrix: Matrix, state: State) -> str:
-    """The current goal, or how the episode stands."""
-    if not state.slots:
-        return "proved" if state.proved else "choose a start clause" if state.legal else "dead end"
-    return clipped(show_literal(state.slots[0].literal, matrix.signature)) + (
-        " (dead end)" if state.dead_end else ""
-    )
+@contextmanager
+def errors_as_notes() -> Iterator[None]:
+    try:
+        yield
+    except D2PError as error:
+        note(f"{error.status}: {error}", "bad")
+    except OSError as error:
+        note(str(error), "bad")

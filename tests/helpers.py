@@ -28,3 +28,6 @@ def status_of(text, inferences=200_000, **options):
 
 # Has no finite proof and no finite search.
 ENDLESS = "fof(a, axiom, ![X]: ((p(f(X)) | p(g(X))) => p(X))). fof(c, conjecture, p(a))."
+
+_HOSTILE = r"'</script><img src=x>'('**a** $b$ \\input{c} &amp;')"
+MARKUP = f"fof('<b>n</b>', conjecture, {_HOSTILE} => {_HOSTILE})."

@@ -1,103 +1,379 @@
-"""A new user's first visit, in Chromium."""
+"""Each page's main flow, in Chromium."""
 
+import csv
+import io
+import json
 import re
-import shutil
-import socket
-import subprocess
-import time
+import tarfile
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+import d2p
 from d2p.data.examples import examples
-from d2p.training.run_folder import RunFolder
-from tests.helpers import D2P
+from d2p.model.checkpoint import read_checkpoint
+from d2p.model.config import ModelConfig
+from d2p.model.networks import Model
+from d2p.training.config import load_preset
+from d2p.training.history import keep_checkpoint
+from d2p.training.launch import new_run
+from scripts.driving import (
+    PATIENCE_MS,
+    choose,
+    chromium,
+    control,
+    enter,
+    long_problem,
+    new_tab,
+    open_page,
+    press,
+    rows,
+    served,
+    settle,
+    slide,
+)
+from tests.helpers import ENDLESS, MARKUP
 
-RUN_NAME = "my *first* run"
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-]
+expect.set_options(timeout=PATIENCE_MS)
 
-expect.set_options(timeout=120_000)
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    return tmp_path_factory.mktemp("explorer")
+
+
+@pytest.fixture(scope="module")
+def address(workspace):
+    with served(workspace) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
-def address(tmp_path, monkeypatch):
-    monkeypatch.setenv("STREAMLIT_SERVER_HEADLESS", "true")
-    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [*D2P, "explore", "--port", str(port)]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert any(f"http://127.0.0.1:{port}" in line for line in server.stdout)
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-            run = RunFolder(tmp_path / "runs" / RUN_NAME)
-            while run.exists and run.is_running:
-                run.request_stop()
-                time.sleep(0.5)
+def page(browser, address):
+    """Whatever a test does, no script fails, no traceback shows, and nothing is fetched from elsewhere."""
+    page, faults = new_tab(browser, base_url=address), []
+    page.context.on("weberror", lambda error: faults.append(error.error))
+    own = (address, "blob:", "data:", "file:")
+    page.context.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    yield page
+    tracebacks = page.get_by_test_id("stException").all_inner_texts()
+    page.context.close()
+    assert faults + tracebacks == []
 
 
-@pytest.fixture
-def page(address):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        page = browser.new_page(viewport={"width": 1440, "height": 1000})
-        page.set_default_timeout(120_000)
-        page.goto(address)
-        yield page
+def visit(page, path):
+    page.goto(path)
+    settle(page)
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def sees(page, text):
+    expect(page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
 
-def open_page(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
+def type_problem(page, text):
+    press(page, "Type or edit")
+    page.get_by_label("TPTP text").fill(text)
+    press(page, "Use this problem")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
-def points_on_first_curve(page):
-    return page.evaluate("document.querySelector('.js-plotly-plot')?.data?.at(-1)?.x.length ?? 0")
+def give_files(page, files, within=None):
+    payloads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+    (within or page).locator("input[type=file]").set_input_files(payloads)
+    settle(page)
 
 
-def test_prove_upload_train_and_use_the_new_checkpoint(page):
-    expect(page.get_by_text("passed by the checker")).to_be_visible()
-    expect(page.get_by_text("Step 1 of")).to_be_visible()
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    return started.value
+
+
+def boxes(page):
+    return page.locator(".literal rect").evaluate_all("all => all.map(r => r.getBoundingClientRect().x)")
+
+
+def test_a_proof_is_replayed_and_its_address_restores_it_in_a_tab_of_its_own(page):
+    visit(page, "/")
+    choose(page, "Problem", "Socrates")
+    sees(page, "Step 1 of 3")
+    before = boxes(page)
     press(page, "Next")
-    expect(page.get_by_text("Step 2 of")).to_be_visible()
+    expect(page.locator(".panel .unifier")).to_contain_text("X₂ ↦ socrates")
+    expect(page.locator(".panel .source")).to_contain_text("∀X (human(X) ⇒ mortal(X))")
+    assert boxes(page)[:1] == before
+    page.wait_for_url(re.compile("step=2"))
 
-    page.get_by_text("Upload", exact=True).click()
-    page.locator("input[type=file]").set_input_files(examples()["sets/subset_transitive"].file)
-    expect(page.get_by_role("heading", name="subset_transitive.p")).to_be_visible()
-    steps = int(re.search(r"of (\d+)", page.get_by_text("Step 1 of").inner_text())[1])
-    for step in range(2, steps + 1):
-        press(page, "Next")
-        expect(page.get_by_text(f"Step {step} of")).to_be_visible()
-    expect(page.get_by_text("Every branch is closed")).to_be_visible()
-    expect(page.locator(".js-plotly-plot").get_by_text("subset(sk").first).to_be_visible()
+    other = page.context.new_page()
+    visit(other, page.url)
+    sees(other, "Step 2 of 3")
+    other.keyboard.press("ArrowRight")
+    sees(other, "Every branch is closed")
+    press(other, "Matrix")
+    expect(other.locator(".column")).to_have_count(3)
+    choose(other, "Problem", "Cantor")
+    other.close()
 
-    open_page(page, "Training")
-    page.get_by_label("Run name").fill(RUN_NAME)
-    press(page, "Start training")
-    expect(page.get_by_text("Policy and value losses")).to_be_visible()
-    seen = points_on_first_curve(page)
-    page.wait_for_function(f"document.querySelector('.js-plotly-plot')?.data?.at(-1)?.x.length > {seen}")
-    press(page, "Stop")
-    expect(page.get_by_text("Stopped: step")).to_be_visible()
+    page.get_by_text("Show formulas as TPTP").click()
+    sees(page, "![X]: (human(X) => mortal(X))")
+    sees(page, "Step 2 of 3")
+    open_page(page, "Dreams")
+    expect(rows(page, "Dream")).to_have_count(2)
+    open_page(page, "Proof")
+    page.get_by_label("Speed").select_option("20×")
+    press(page, "Play")
+    sees(page, "Step 3 of 3")
 
-    open_page(page, "Latent space")
-    shipped = page.get_by_text("are decoded exactly from their latents").inner_text()
-    page.get_by_role("combobox", name="Model").click()
-    page.get_by_role("option", name=f"Run: {RUN_NAME}").click()
-    expect(page.get_by_text("are decoded exactly from their latents")).not_to_have_text(shipped)
-    for name, sign in (("Dreams", "The dream has the current goal"), ("Search tree", "After 0 actions")):
+
+def test_a_long_proof_follows_its_step_and_collapses(page):
+    visit(page, "/")
+    type_problem(page, long_problem(8))
+    sees(page, "Step 1 of 512")
+    page.get_by_role("slider", name="Step").fill("300")
+    expect(page.locator(".literal.goal")).to_be_in_viewport()
+    press(page, "Fit")
+    expect(page.locator(".literal")).to_have_count(0)  # Too small to read.
+    page.get_by_label("Collapse closed").check()
+    expect(page.locator(".literal.goal")).to_be_in_viewport()
+    expect(page.locator(".handle.folded").first).to_be_attached()
+
+
+def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_replayed(page):
+    visit(page, "/")
+    enter(page, "Seconds", "600")
+    press(page, "Type or edit")
+    page.get_by_label("TPTP text").fill(ENDLESS)
+    control(page, "Use this problem").click()
+    for engine in ("Prolog leanCoP", "Built-in"):
+        sees(page, "Searching:")
+        press(page, "Cancel")
+        sees(page, "the search was cancelled")
+        press(page, engine)
+        if engine != "Built-in":
+            control(page, "Prove").click()
+    sees(page, "Event 1 of")
+    for _ in range(40):
+        if "backtracking" in page.locator(".sentence").inner_text():
+            break
+        page.keyboard.press("ArrowRight")
+    expect(page.locator(".literal.undone").first).to_be_visible()
+
+
+def test_typing_marks_an_error_and_an_upload_keeps_to_its_own_files(page, tmp_path):
+    visit(page, "/")
+    press(page, "Type or edit")
+    page.get_by_label("TPTP text").fill("% 😀\nfof(a, conjecture, p -> p).")
+    expect(page.locator(".backdrop mark")).to_have_text("->")
+    sees(page, "line 2, column 22")
+    page.keyboard.press("Escape")
+
+    axioms = "fof(a, axiom, ![X]: ?[Y]: loves(X, Y)).\r\n".encode("utf-16")
+    (tmp_path / "love.ax").write_bytes(axioms)
+    for included, outcome in (
+        (tmp_path / "love.ax", "reaches only the files"),
+        ("Axioms/mine.ax", "Theorem"),
+    ):
+        press(page, "Upload")
+        problem = f"include('{included}'). fof(c, conjecture, ?[Y]: loves(me, Y))."
+        give_files(page, {"love.p": problem.encode(), "mine.ax": axioms})
+        press(page, "Open these files")
+        sees(page, outcome)
+    press(page, "Clauses")
+    sees(page, "sk1(X) is some Y such that loves(X, Y)")
+
+
+@pytest.mark.parametrize("engine", ["Built-in", "Prolog leanCoP"])
+def test_a_proof_is_made_by_hand_with_a_side_line_that_ends_dead(page, engine):
+    visit(page, "/")
+    facts = "cnf(good, axiom, q(a)). cnf(one, axiom, p | ~q(a)). cnf(two, axiom, p | ~q(b))."
+    type_problem(page, f"{facts} fof(c, conjecture, p).")
+    press(page, engine, "By hand")
+    for move in ("start with c", "with one"):
+        rows(page, "Legal moves").filter(has_text=move).click()
+        settle(page)
+    press(page, "Undo")
+    expect(rows(page, "Legal moves").locator(".meter")).to_have_count(4)
+    rows(page, "Legal moves").filter(has_text="with two").click()
+    sees(page, "q(a) in good has a where the goal has b")
+    choose(page, "Line", "Main line")
+    press(page, "Undo", "Redo", "Start again", "Hint")
+    expect(page.locator("tr.good")).to_contain_text("start with c")
+    press(page, "Finish from here")
+    sees(page, "the checker agrees: Theorem")
+
+
+def test_markup_stays_text_on_every_page_and_exports_open_again(page, tmp_path):
+    visit(page, "/")
+    type_problem(page, MARKUP)
+    for name in ("Search tree", "Latent space", "Dreams", "Proof"):
         open_page(page, name)
-        expect(page.get_by_text(sign)).to_be_visible()
-    page.locator(".scatterlayer .point").nth(1).click(force=True)
-    expect(page.get_by_text(re.compile(r"After [1-9]\d* actions"))).to_be_visible()
-    expect(page.get_by_test_id("stException")).to_have_count(0)
+        sees(page, "<img src=x>")
+        expect(page.locator("img[src=x]")).to_have_count(0)
+    press(page, "Export")
+    download(page, "HTML replay").save_as(tmp_path / "replay.html")
+    saved = download(page, "TPTP").path().read_bytes()
+    d2p.check(d2p.parse(MARKUP), saved.decode())
+    give_files(page, {"wrong.tptp": saved.replace(b"t1:1", b"t1:2")})
+    sees(page, "Error:")
+    give_files(page, {"proof.tptp": saved})
+    sees(page, "Step 1 of 2")
+
+    page.goto((tmp_path / "replay.html").as_uri())
+    sees(page, "Step 1 of 2")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".panel .goal")).to_contain_text("</script><img src=x>")
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_search_tree_is_scrubbed_grown_dreamed_and_opened_in_proof(page):
+    visit(page, "/search_tree?problem=sets/distributive")
+    expect(page.locator(".node")).to_have_count(101)
+    slide(page, "Simulations", "Home", "ArrowRight", "ArrowRight")
+    expect(page.locator(".node")).to_have_count(3)
+    press(page, "Run 100 more")
+    sees(page, "201;")
+    expect(page.locator(".node", has_text="are folded").first).to_be_attached()
+    press(page, "Latent")
+    sees(page, "101;")
+    page.locator(".node[data-number='2'] circle").last.click()
+    sees(page, "after 2 actions")
+    expect(rows(page, "Children").first).to_be_visible()
+    press(page, "Open in Proof")
+    sees(page, "Step 2 of 2")
+    open_page(page, "Search tree")
+    press(page, "From the selected step")
+    sees(page, "after 2 actions")
+
+
+def test_the_latent_space_is_lassoed_probed_and_scrubbed_across_checkpoints(page, workspace):
+    run, shipped = (
+        new_run(workspace / "runs" / "scrubbed", load_preset("default"), "examples"),
+        read_checkpoint(),
+    )
+    shipped.write(run.path)
+    for step, weights in enumerate([Model(ModelConfig(**shipped.config)).checkpoint(), shipped]):
+        keep_checkpoint(run.checkpoints_folder, step, weights, 2)
+    visit(page, "/latent_space?problem=puzzles/lighthouse&model=scrubbed")
+    expect(rows(page, "Neighbours")).to_have_count(6)
+    expect(page.locator(".d2p-facts mark")).to_have_count(0)
+    slide(page, "Checkpoint", "Home")
+    expect(page.locator(".d2p-facts mark").first).to_be_visible()
+    slide(page, "Checkpoint", "End")
+
+    press(page, "Lasso")
+    box = page.locator(".cloud canvas").bounding_box()
+    page.mouse.move(box["x"] + 2, box["y"] + 2)
+    page.mouse.down()
+    for across, down in ((0.5, 0.01), (0.5, 0.99), (0.01, 0.99)):
+        page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+    page.mouse.up()
+    points = list(csv.DictReader(download(page, "as CSV").path().open(encoding="utf-8")))
+    enter(page, "Search", "on_island")
+    sees(page, f"{sum('on_island' in point['goal'] for point in points)} found")
+    assert points
+
+    press(page, "3D", "Type a goal")
+    enter(page, "A goal in the problem's symbols", "wet(keeper)")
+    sees(page, "has no predicate wet/1")
+    enter(page, "A goal in the problem's symbols", "¬lit_lamp(keeper)")
+    expect(rows(page, "Neighbours").first).to_contain_text(re.compile(r"¬lit_lamp\(keeper\)0\.00"))
+    press(page, "Between")
+    expect(rows(page, "Between")).to_have_count(11)
+    press(page, "States")
+    choose(page, "Colour by", "value")
+    expect(page.locator(".ramp")).to_be_visible()
+    press(page, "Accuracy")
+    sees(page, "Against state size")
+
+
+def test_a_dream_follows_the_policy_or_chosen_moves(page):
+    visit(page, "/dreams?problem=puzzles/socrates")
+    sees(page, "matches reality for all of its 3 steps")
+    sees(page, "Error against horizon")
+    press(page, "By chosen moves")
+    for count in (2, 3):
+        rows(page, "Next move").first.click()
+        expect(rows(page, "Dream")).to_have_count(count)
+        settle(page)
+    expect(rows(page, "Dream").last).to_contain_text("¬human(socrates)")
+    press(page, "Undo")
+    expect(rows(page, "Dream")).to_have_count(2)
+
+
+def test_a_run_is_launched_watched_stopped_resumed_compared_and_deleted(page, workspace):
+    name, archive = "my *first* <b>run", io.BytesIO()
+    with tarfile.open(fileobj=archive, mode="w:gz") as packed:
+        packed.add(examples()["puzzles/socrates"].file.parent, "puzzles")
+    failed = new_run(workspace / "runs" / "failed", load_preset("default"), "examples")
+    failed.note_state("failed", "the disk is full")
+    visit(page, "/training")
+    sees(page, "This run failed: the disk is full")
+    press(page, "New run")
+    page.get_by_role("radio", name="Upload").click()
+    give_files(page, {"puzzles.tar.gz": archive.getvalue()})
+    enter(page, "Run name", "../outside")
+    sees(page, "has no slash")
+    enter(page, "Run name", name)
+    sees(page, "--preset quick")
+    press(page, "Start training")
+    sees(page, "Held-out problems proved")
+    sees(page, f"{name}: unguided")
+    rows(page, "Newly proved").first.click()
+    sees(page, "passed by the checker")
+
+    visit(page, "/training")
+    sees(page, "Training: step")
+    press(page, "Stop")
+    sees(page, "Stopped: step")
+    for view, sign in (
+        ("Losses", "next goal"),
+        ("Replay and speed", "updates per second"),
+        ("Reconstructions", "from its summary"),
+    ):
+        press(page, view)
+        sees(page, sign)
+    press(page, "Resume")
+    sees(page, "Training: step")
+    press(page, "Stop")
+    sees(page, "Stopped: step")
+    choose(page, "Compare with", "failed")
+    page.keyboard.press("Escape")
+    press(page, "Settings and log")
+    expect(page.locator("tr.chosen", has_text="minutes")).to_be_visible()
+    press(page, "Delete", "Delete for good")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert not (workspace / "runs" / name).exists()
+
+
+def test_an_evaluation_is_launched_and_compared_with_a_loaded_one_and_leads_to_its_proofs(page):
+    visit(page, "/benchmarks")
+    page.get_by_role("button", name="Remove auto").click()
+    settle(page)
+    enter(page, "Inferences for each problem", "30")
+    press(page, "Start evaluating")
+    expect(rows(page, "Results")).to_contain_text("of 64")
+    expect(page.get_by_text("Evaluating:")).to_have_count(0)
+
+    older = {"problem": "sets/cantor", "status": "Theorem", "inferences": 457, "seconds": 0.1}
+    press(page, "Load")
+    give_files(page, {"<i>older.jsonl": json.dumps(older).encode()})
+    press(page, "Load these")
+    choose(page, "Results shown", "examples/unguided")
+    page.keyboard.press("Escape")
+    expect(rows(page, "Results").first).to_contain_text("loaded/<i>older1 of 11")
+    rows(page, "Results").last.click()
+    enter(page, "Find", "socrates")
+    expect(rows(page, "Proofs")).to_have_count(1)
+    rows(page, "Proofs").click()
+    sees(page, "Theorem: 3 steps, passed by the checker.")
+    open_page(page, "Benchmarks")
+    rows(page, "Results").first.click()
+    rows(page, "Proofs").filter(has_text="cantor").click()
+    sees(page, "Cantor's theorem")
+    sees(page, "Step 1 of")

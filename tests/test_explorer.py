@@ -1,35 +1,32 @@
-"""The pages, without a browser."""
+"""The pages on odd input, without a browser."""
+
+from urllib.parse import parse_qsl
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-import d2p
 from d2p.paths import ROOT
-from explorer.figures.tableau import tableau_figure
+from d2p.views.uploads import save_upload
+from explorer.place import Place, from_query
 from tests.helpers import ENDLESS
 
-PAGES = ["proof", "search_tree", "latent_space", "dreams", "training"]
-MARKUP = "fof('<b>n</b>', conjecture, '<img src=x>'('**a**') => '<img src=x>'('**a**'))."
+PAGES = ["search_tree", "latent_space", "dreams", "training", "benchmarks"]
+VIEWS = ["Replay", "Search", "By hand", "Clauses", "Export"]
 
 
-@pytest.fixture
-def app(tmp_path, monkeypatch):
-    monkeypatch.setenv("D2P_RUNS", str(tmp_path / "runs"))
-    return AppTest.from_file(str(ROOT / "explorer" / "app.py"), default_timeout=120).run()
+def app_at(**query):
+    app = AppTest.from_file(str(ROOT / "explorer" / "app.py"), default_timeout=120)
+    app.query_params.update(query)
+    app.session_state["seconds"] = 0.1
+    return app
 
 
-def notes(app):
+def drawn(app):
+    """Draws the page until no job is under way, and returns its words."""
+    while any(button.label == "Cancel" for button in app.run().button):
+        pass
     assert not app.exception
     return " ".join(element.proto.body for element in app.get("html"))
-
-
-def paste(app, text):
-    app.sidebar.radio[0].set_value("Paste").run()
-    app.sidebar.text_area[0].set_value(text).run()
-
-
-def press(app, name):
-    next(button for button in app.button if button.label == name).click().run()
 
 
 @pytest.mark.parametrize(
@@ -39,49 +36,46 @@ def press(app, name):
         "fof(a, axiom, $true).",
         "cnf(a, axiom, p).",
         "fof(c, conjecture, p).",
+        f"fof(c, conjecture, ?[X]: (p({'f(' * 3000}X{')' * 3000}) | ~p(X))).",
         ENDLESS,
         "fof(",
     ],
+    ids=lambda text: text[:26],
 )
-def test_every_page_copes_with_odd_problems(app, text):
-    paste(app, text)
+def test_every_page_copes_with_odd_problems(text):
+    app = app_at(set=f"upload:{save_upload({'odd.p': text.encode()}).name}")
+    assert "d2p-note" in drawn(app)
+    for view in VIEWS:
+        app.session_state["place"].view = view
+        assert "d2p-title" in drawn(app)
     for page in PAGES:
-        assert "d2p-note" in notes(app.switch_page(f"screens/{page}.py").run())
+        assert "d2p-title" in drawn(app.switch_page(f"screens/{page}.py"))
 
 
-def test_users_text_stays_text_on_pages_and_in_plots(app):
-    paste(app, MARKUP)
-    for page in PAGES:
-        assert "<img" not in notes(app.switch_page(f"screens/{page}.py").run())
-        assert not any("**a**" in element.value for element in [*app.markdown, *app.caption])
-    proof = d2p.prove(d2p.parse(MARKUP)).proof
-    labels = [
-        text
-        for trace in tableau_figure(proof, proof).data
-        for text in (*(trace.text or ()), *(trace.hovertext or ()))
-    ]
-    assert any("&lt;img" in text for text in labels)
-    assert not any("<img" in text or "<b>" in text for text in labels)
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ({"set": "nowhere"}, "is not a folder, an archive or a set"),
+        ({"set": "upload:../.."}, "upload it again"),
+        ({"problem": "<i>none"}, "has no problem &lt;i&gt;none"),
+        ({"model": "../gone"}, "there is no run"),
+        ({"line": "!", "step": "x", "view": "?", "translation": "?"}, "passed by the checker"),
+        (
+            {"line": Place(line=(10**30, -1)).query().partition("line=")[2].replace("%3D", "=")},
+            "passed by the checker",
+        ),
+    ],
+)
+def test_a_stale_or_mangled_address_gets_a_message_or_a_fresh_start(query, words):
+    assert words in drawn(app_at(**query))
 
 
-@pytest.mark.parametrize("engine", ["kernel", "prolog"])
-def test_a_proof_can_be_made_by_hand_with_either_engine(app, engine):
-    app.sidebar.selectbox(key="example").set_value("puzzles/socrates").run()
-    app.segmented_control[0].set_value("Try it yourself").run()
-    app.main.radio[0].set_value(engine).run()
-    for name in ("Apply", "Apply", "Undo", "Apply", "Apply"):
-        press(app, name)
-    assert "the checker agrees" in notes(app)
+def test_the_address_holds_all_that_pages_share():
+    place = Place("upload:a b", "x/y&z", "my run", "def", tuple(range(3000)), 7, "By hand", True)
+    assert from_query(dict(parse_qsl(place.query()))) == place
 
 
-def test_the_search_tree_can_be_dreamed(app):
-    app.switch_page("screens/search_tree.py").run()
-    assert "passed by the checker" in notes(app.main.radio[0].set_value("Dreamed").run())
-
-
-def test_a_run_name_cannot_leave_the_runs_folder(app, tmp_path):
-    app.switch_page("screens/training.py").run()
-    app.text_input[0].set_value("../elsewhere")
-    press(app, "Start training")
-    assert "no slash" in notes(app)
-    assert not (tmp_path / "elsewhere").exists()
+def test_the_file_named_on_the_command_line_opens_first(tmp_path, monkeypatch):
+    (file := tmp_path / "mine.txt").write_text("fof(c, conjecture, p | ~p).")
+    monkeypatch.setenv("D2P_OPEN", str(file))
+    assert "Theorem: 2 steps" in drawn(app_at())

@@ -14,7 +14,9 @@ STREAMLIT_SETTINGS = {
     "server.showEmailPrompt": "false",
     "server.maxUploadSize": "64",
     "browser.gatherUsageStats": "false",
-    "client.toolbarMode": "minimal",
+    "client.toolbarMode": "viewer",
+    "client.showErrorDetails": "type",
+    "runner.postScriptGC": "false",  # With torch loaded, a collection takes longer than a page.
     "runner.magicEnabled": "false",
     "theme.base": str(ASSETS / "theme.toml"),
 }
@@ -24,18 +26,12 @@ def register(commands: Commands) -> None:
     add = add_command(commands, "explore", explore).add_argument
     add("file", metavar="FILE", nargs="?", help="a TPTP problem to open first")
     add("--port", type=port_number, metavar="N", help="default: 8501, or the next one free")
-    add(
-        "--runs",
-        type=Path,
-        default="runs",
-        metavar="FOLDER",
-        help="where training runs are kept (default: runs)",
-    )
+    add("--runs", type=Path, metavar="FOLDER", help="where training runs are kept (default: the workspace)")
 
 
 def explore(options: Options) -> None:
     """Open the explorer in a browser, on this machine only."""
-    environment = os.environ | {"D2P_RUNS": os.path.abspath(options.runs)}
+    environment = os.environ | ({"D2P_RUNS": os.path.abspath(options.runs)} if options.runs else {})
     if options.file is not None:
         load(options.file)
         environment["D2P_OPEN"] = os.path.abspath(options.file)

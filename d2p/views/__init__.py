@@ -1,1 +1,1 @@
-"""What the explorer shows of a model, as plain data."""
+"""What the explorer shows, as plain data."""

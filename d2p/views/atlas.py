@@ -1,86 +1,128 @@
-"""Goals in the latent space: projected to a plane, and reconstructed."""
+"""The latent space of several problems together: its points, their properties and their neighbours."""
 
-from collections.abc import Sequence
+import csv
+import io
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from d2p.calculus.matrix import Matrix
-from d2p.logic.printing import show_literal
-from d2p.measure.samples import sample_episodes
-from d2p.model.decoding import decode, decode_summaries, summarise
-from d2p.model.environment import read_problems
+from d2p.logic.notation import Notation
 from d2p.model.networks import Model
-from d2p.model.scene import by_itself
+from d2p.views.projection import nearest, principal_axes
+from d2p.views.survey import Item, Survey, survey
+
+_SIZE_BINS = (2, 4, 8, 12, 16, 24, 32, 40, 64, 128, 256, 1024)
+
+PROPERTIES: dict[str, Callable[[Item, Matrix], str | float]] = {
+    "predicate": lambda item, m: (
+        m.signature.symbols[item.literals[0].atom[0]].name if item.literals else "none"
+    ),
+    "polarity": lambda item, _: "positive" if item.literals and item.literals[0].positive else "negative",
+    "depth": lambda item, _: item.depth,
+    "value": lambda item, _: item.value,
+    "outcome": lambda item, _: item.outcome,
+    "reconstruction error": lambda item, _: item.error,
+    "problem": lambda _, matrix: matrix.form.problem.name,
+}
 
 
-class MappedGoal(NamedTuple):
-    goal: str
-    from_latent: str
-    from_summary: str
-    problem: str
-    predicate: str
-    sign: str
-    tokens: int
-    variables: int
-    on_proof: bool
+class Atlas:
+    """The items of one kind. The first survey's come first."""
 
+    def __init__(self, surveys: Sequence[Survey], kind: str = "goals") -> None:
+        self.surveys, self.kind = surveys, kind
+        parts = [one.embedded[kind] for one in surveys]
+        self.items = [item for part in parts for item in part.items]
+        self.owners = [owner for owner, part in enumerate(parts) for _ in part.items]
+        self.vectors = np.concatenate([part.vectors for part in parts])
 
-class Atlas(NamedTuple):
-    goals: list[MappedGoal]
-    gists: np.ndarray  # [goals, width]: the part of each summary that the actor and critic build on
-    points: np.ndarray  # [goals, 2]: the gists' first two principal components
+    @cached_property
+    def points(self) -> np.ndarray:
+        """[items, 2]: the first two principal components."""
+        return principal_axes(self.vectors, 2).points
+
+    def matrix_of(self, index: int) -> Matrix:
+        return self.surveys[self.owners[index]].matrix
+
+    def text(self, index: int, tptp: bool = False) -> str:
+        notation, literals = Notation(self.matrix_of(index).signature, tptp), self.items[index].literals
+        if self.kind == "actions":
+            return notation.clause(literals)
+        return notation.literal(literals[0]) + (f" and {len(literals) - 1} more" if literals[1:] else "")
+
+    def column(self, name: str) -> list[str | float]:
+        """One of PROPERTIES, for every item."""
+        return [PROPERTIES[name](item, self.matrix_of(index)) for index, item in enumerate(self.items)]
+
+    def as_csv(self, indices: Sequence[int], points: np.ndarray) -> str:
+        """These items with their properties, their places in `points`, and their vectors."""
+        output = io.StringIO()
+        axes, width = "xyz"[: points.shape[1]], self.vectors.shape[1]
+        writer = csv.writer(output)
+        writer.writerow([self.kind[:-1], *PROPERTIES, *axes, *[f"v{place}" for place in range(width)]])
+        for index in indices:
+            properties = [read(self.items[index], self.matrix_of(index)) for read in PROPERTIES.values()]
+            cells = [self.text(index, tptp=True), *properties, *points[index], *self.vectors[index]]
+            # A spreadsheet would run text that begins like a formula.
+            writer.writerow(
+                [f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@")) else c for c in cells]
+            )
+        return output.getvalue()
 
     def neighbours(self, index: int, count: int = 6) -> list[tuple[int, float]]:
-        distances = np.linalg.norm(self.gists - self.gists[index], axis=1)
-        nearest = [other for other in np.argsort(distances).tolist() if other != index][:count]
-        return [(other, float(distances[other])) for other in nearest]
+        """By distance in the latent space itself, not in a projection."""
+        return [pair for pair in nearest(self.vectors, self.vectors[index], count + 1) if pair[0] != index][
+            :count
+        ]
 
 
-@torch.no_grad()
 def map_goals(model: Model, matrices: Sequence[Matrix]) -> Atlas:
     """The distinct goals met in each problem's proof, failed attempts and a random rollout."""
-    goals, gists = [], [np.zeros((0, model.config.width), np.float32)]
-    for matrix in matrices:
-        scene, signature = read_problems(model, [matrix]), matrix.signature
-        episodes = sample_episodes(model, scene, np.random.default_rng(0))
-        on_proof = {
-            by_itself(goal.literal): episode.kind == "proof"
-            for episode in reversed(episodes)
-            for state in episode.states
-            for goal in state.goals
-        }
-        if not on_proof:
-            continue
-        slots = scene.encode([0] * len(on_proof), list(on_proof)).slots
-        versions = zip(
-            on_proof,
-            decode(scene, 0, slots),
-            decode_summaries(scene, 0, summarise(scene, slots)),
-            strict=True,
+    return Atlas([survey(model, matrix) for matrix in matrices])
+
+
+class Accuracy(NamedTuple):
+    sizes: str
+    samples: int
+    shares: dict[str, float]
+
+
+def accuracy_by_length(surveys: Sequence[Survey]) -> list[Accuracy]:
+    """The share of goals decoded exactly, by their number of tokens."""
+    return _binned(
+        (
+            len(item.literals[0].atom),
+            {"from its latents": item.decoded == item.literals, "from its summary": item.error == 0},
         )
-        for real, *decoded in versions:
-            texts = [show_literal(literal, signature) for literal in (real, *decoded)]
-            predicate, sign = (
-                signature.symbols[real.atom[0]].name,
-                "positive" if real.positive else "negative",
-            )
-            counts = len(real.atom), len({token for token in real.atom if token < 0})
-            goals.append(
-                MappedGoal(
-                    texts[0],
-                    texts[1],
-                    texts[2],
-                    matrix.form.problem.name,
-                    predicate,
-                    sign,
-                    *counts,
-                    on_proof[real],
-                )
-            )
-        gists.append(scene.memory.gists_of(slots).cpu().numpy())
-    vectors = np.concatenate(gists)
-    centred = vectors - vectors.sum(0) / max(len(vectors), 1)
-    axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
-    return Atlas(goals, vectors, centred @ axes)
+        for one in surveys
+        for item in one.embedded["goals"].items
+    )
+
+
+def accuracy_by_state_size(surveys: Sequence[Survey]) -> list[Accuracy]:
+    """The share of states, and of their literals, decoded exactly, by their number of literals."""
+    return _binned(
+        (len(exact), {"the whole state": all(exact), "each literal": sum(exact) / len(exact)})
+        for one in surveys
+        for item in one.embedded["states"].items
+        if (exact := [a == b for a, b in zip(item.literals, item.decoded, strict=True)])
+    )
+
+
+def _binned(observations: Iterable[tuple[int, dict[str, float]]]) -> list[Accuracy]:
+    bins: dict[int, list[dict[str, float]]] = defaultdict(list)
+    for size, shares in observations:
+        bins[bisect_left(_SIZE_BINS, size)].append(shares)
+    return [
+        Accuracy(
+            f"{_SIZE_BINS[index - 1] + 1 if index else 1}–{_SIZE_BINS[index]}",
+            len(seen),
+            {name: sum(shares[name] for shares in seen) / len(seen) for name in seen[0]},
+        )
+        for index, seen in sorted(bins.items())
+    ]

@@ -1,67 +1,154 @@
-"""One list of actions, followed in the real calculus and in a dream that never looks at it."""
+"""The same actions taken in the real calculus and in a dream, which sees only the state it starts from."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from d2p.budget import Budget
-from d2p.calculus.episodes import states_along
 from d2p.calculus.kernel import Kernel
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import State
-from d2p.model.environment import LatentEngine, read_problems
+from d2p.errors import LimitExceeded
+from d2p.model.actions import offered
+from d2p.model.environment import decode_state, imagine, read_problems
+from d2p.model.latent import LatentState
 from d2p.model.networks import Model
-from d2p.model.scene import by_itself, fits
-from d2p.search.guidance import judge_latents, single_judge
-from d2p.search.rollouts import ignoring_engines, play
+from d2p.model.scene import Scene, by_itself
+from d2p.search.guidance import judge_latents, observe_one
+from d2p.search.mcts import DISCOUNT
+from d2p.views.marking import wrong_tokens
+
+
+class Side(NamedTuple):
+    """A state, real or dreamed."""
+
+    state: State
+    reward: float
+    discount: float
+    summary: np.ndarray
+    policy: dict[int, float]
 
 
 class DreamedStep(NamedTuple):
+    """A side is None once it cannot take the action."""
+
     action: int
-    real: State
-    dreamed: State | None  # None once the dream has strayed too far to take the action.
-    real_value: float
-    dreamed_value: float | None
+    reality: Side | None
+    dream: Side | None
 
     @property
     def goal_is_right(self) -> bool:
         goals = [
-            [by_itself(slot.literal) for slot in state.slots[:1]]
-            for state in (self.real, self.dreamed)
-            if state
+            [by_itself(s.literal) for s in side.state.slots[:1]]
+            for side in (self.reality, self.dream)
+            if side
         ]
         return len(goals) == 2 and goals[0] == goals[1]
 
     @property
-    def share_right(self) -> float:
-        """The share of goals, path literals and lemmas that the dream has exactly."""
-        real, dreamed = (
-            [by_itself(slot.literal) for slot in state.slots] if state else []
-            for state in (self.real, self.dreamed)
+    def token_error(self) -> float:
+        """The share of the state's tokens that the dream has wrong."""
+        if not (self.reality and self.dream):
+            return 1.0
+        return wrong_tokens(
+            *[[slot.literal for slot in side.state.slots] for side in (self.reality, self.dream)]
         )
-        if not real and not dreamed:
-            return float(self.dreamed is not None)
-        return sum(a == b for a, b in zip(real, dreamed, strict=False)) / max(len(real), len(dreamed))
+
+    @property
+    def mask_error(self) -> float:
+        """Of the actions that either side allows, the share that only one does."""
+        if not (self.reality and self.dream):
+            return 1.0
+        real, dreamed = set(self.reality.state.legal), set(self.dream.state.legal)
+        return len(real ^ dreamed) / max(len(real | dreamed), 1)
+
+    @property
+    def distance(self) -> float | None:
+        """Between the two summaries, as a share of the real one's length."""
+        if not (self.reality and self.dream):
+            return None
+        return float(
+            np.linalg.norm(self.dream.summary - self.reality.summary) / np.linalg.norm(self.reality.summary)
+        )
+
+    @property
+    def departure(self) -> str:
+        """How the dream differs from reality here, if it does."""
+        if self.reality is None:
+            return "it takes an action that is not legal"
+        if self.dream is None:
+            return "it cannot take the action"
+        if self.dream.state.slots != self.reality.state.slots:
+            return "its state differs"
+        if self.dream.state.proved != self.reality.state.proved:
+            return "it is wrong about the proof"
+        return "it is wrong about which actions are legal" if self.mask_error else ""
 
 
-def actor_episode(model: Model, matrix: Matrix, epsilon: float = 0.0, seed: int = 0) -> list[int]:
-    scene, kernel = read_problems(model, [matrix]), Kernel(matrix)
-    play([kernel], ignoring_engines(single_judge(scene)), [epsilon], np.random.default_rng(seed), Budget())
-    return kernel.actions
+class Dream:
+    """Starts from the state after the actions `start`."""
+
+    def __init__(self, scene: Scene, start: Sequence[int] = ()) -> None:
+        self._scene, self._kernel = scene, Kernel(scene.matrices[0])
+        self._kernel.go_to(start)
+        self._latent = observe_one(scene, self._kernel.state())
+        self.origin = self._real_side(self._kernel.state())
+        self.steps: list[DreamedStep] = []
+        self.outgrew_model = False
+
+    @property
+    def last(self) -> DreamedStep:
+        return self.steps[-1] if self.steps else DreamedStep(-1, self.origin, self.origin)
+
+    @property
+    def first_departure(self) -> int | None:
+        """Counted from 1."""
+        return next((number for number, step in enumerate(self.steps, 1) if step.departure), None)
+
+    def follow(self, actions: Sequence[int]) -> None:
+        """Ends early at a real state that is too large for the model."""
+        for action in actions:
+            if self.outgrew_model:
+                return
+            self._step(action)
+
+    def follow_policy(self, horizon: int) -> None:
+        """The actor chooses from the dreamed state alone, and reality follows for as long as it can."""
+        while (
+            len(self.steps) < horizon
+            and (dream := self.last.dream)
+            and dream.policy
+            and not self.outgrew_model
+        ):
+            self._step(max(dream.policy, key=dream.policy.__getitem__))
+
+    def _step(self, action: int) -> None:
+        reality = dream = None
+        if self.last.reality and self._kernel.try_step(action):
+            try:
+                reality = self._real_side(self._kernel.state())
+            except LimitExceeded:
+                self.outgrew_model = True
+                return
+        if self.last.dream and action in offered(self._scene, self._latent):
+            imagined = imagine(self._scene, [(self._latent, action)])
+            self._latent = imagined.states[0]
+            slots = tuple(decode_state(self._scene, self._latent))
+            state = State(slots, tuple(imagined.legal[0]), imagined.proved[0], ())
+            dream = self._side(state, self._latent, float(imagined.rewards[0]), float(imagined.continues[0]))
+        self.steps.append(DreamedStep(action, reality, dream))
+
+    def _real_side(self, state: State) -> Side:
+        return self._side(
+            state, observe_one(self._scene, state), float(state.proved), float(bool(state.legal))
+        )
+
+    def _side(self, state: State, latent: LatentState, reward: float, continues: float) -> Side:
+        policy = judge_latents(self._scene, [latent], [state.legal])[0][0]
+        return Side(state, reward, DISCOUNT * continues, latent.vectors[0].numpy(), policy)
 
 
 def dream_beside_reality(model: Model, matrix: Matrix, actions: Sequence[int]) -> list[DreamedStep]:
-    """Ends early at a real state that is too large for the model."""
-    dream, steps, following = LatentEngine(model, matrix), [], True
-    states = states_along(matrix, actions, keep=fits)[1:]
-    judgements = single_judge(dream.scene)(states)
-    for action, real, (_, value) in zip(actions, states, judgements, strict=False):
-        dreamed, dreamed_value = None, None
-        if following := following and dream.force(action):
-            dreamed = dream.state()
-            dreamed_value = max(
-                dreamed.proved, judge_latents(dream.scene, [dream.latent], [dreamed.legal])[0][1]
-            )
-        steps.append(DreamedStep(action, real, dreamed, max(real.proved, value), dreamed_value))
-    return steps
+    dream = Dream(read_problems(model, [matrix]))
+    dream.follow(actions)
+    return dream.steps

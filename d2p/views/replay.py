@@ -1,14 +1,237 @@
-"""A proof as it stood after each step, before later steps bound its variables."""
+"""A line of actions told step by step: each goal and unifier as it stood, before later steps bound more."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from d2p.calculus.episodes import checked_proof
 from d2p.calculus.kernel import Kernel
+from d2p.calculus.layout import EXTENSION, LEMMA, ROOT, START
 from d2p.calculus.matrix import Matrix
-from d2p.calculus.proof import Proof
-from d2p.prover import Result
+from d2p.calculus.proof import Position, Proof
+from d2p.errors import LimitExceeded
+from d2p.logic.notation import MOST_TOKENS, Notation
+from d2p.logic.terms import Literal, Term
+from d2p.views.dead_ends import why_stuck
+
+MOST_ACTIONS = 20_000
 
 
-def tableau_after(matrix: Matrix, result: Result, steps: int) -> Proof:
-    """`matrix` is that of the result's clausal form."""
-    assert result.proof is not None
-    kernel = Kernel(matrix)
-    kernel.go_to(result.actions[: sum(step.rule != "lemma" for step in result.proof.steps[:steps])])
-    return Proof(matrix.form, kernel.tableau().steps[:steps])
+class ToldStep(NamedTuple):
+    """Positions and `previous` refer to `Replay.steps`, in which lines that part share their beginning."""
+
+    rule: str
+    previous: int
+    actions: int  # How many actions lead here. A lemma takes none.
+    sentence: str
+    goal: Position | None = None
+    partner: Position | None = None  # The literal that the goal connects with, or the lemma.
+    connection: tuple[str, ...] = ()  # The goal and its partner, before they were unified.
+    unifier: tuple[tuple[str, str], ...] = ()
+    clause: int | None = None
+    literals: tuple[str, ...] = ()
+    changes: tuple[tuple[Position, str], ...] = ()  # Earlier literals, as the unifier leaves them.
+
+
+class Frame(NamedTuple):
+    """The tableau that ends in `step`. With `kept`, the steps after that many are being taken back."""
+
+    step: int
+    note: str = ""
+    kept: int | None = None
+    bound: float | None = None
+
+
+class Source(NamedTuple):
+    name: str
+    formula: str
+    clause: str
+
+
+class Replay(NamedTuple):
+    steps: list[ToldStep]
+    frames: list[Frame]
+    sources: dict[int, Source]  # By clause.
+    proof: Proof | None  # If the last frame is a proof. It has passed the checker.
+
+    def actions_at(self, step: int) -> int:
+        """For one line: how many actions make its first `step` steps."""
+        return self.steps[min(step, len(self.steps)) - 1].actions if step and self.steps else 0
+
+    def step_after(self, actions: int) -> int:
+        return sum(step.actions <= actions for step in self.steps)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "steps": [step._asdict() for step in self.steps],
+            "frames": [frame._asdict() for frame in self.frames],
+            "sources": {str(clause): source._asdict() for clause, source in self.sources.items()},
+        }
+
+
+def replay_line(matrix: Matrix, actions: Sequence[int], tptp: bool = False) -> Replay:
+    """A proof, or an attempt at one."""
+    if len(actions) > MOST_ACTIONS:
+        raise LimitExceeded(f"a replay takes up to {MOST_ACTIONS:,} actions, and this has {len(actions):,}")
+    narrator = Narrator(matrix, tptp)
+    narrator.go_to(actions)
+    frames = [Frame(step) for step in narrator.branch]
+    if frames:
+        frames[-1] = frames[-1]._replace(note=narrator.ending())
+    return narrator.replay(frames)
+
+
+class Narrator(Kernel):
+    """The kernel, taking notes. It reads the bindings that the compiled rules made, and makes none."""
+
+    def __init__(self, matrix: Matrix, tptp: bool = False) -> None:
+        super().__init__(matrix)
+        self.notation = Notation(matrix.signature, tptp)
+        self.steps: list[ToldStep] = []
+        self.branch: list[int] = []  # The present tableau's steps, one for each node of the kernel.
+        self._cells: list[tuple[int, int]] = matrix.code.cells[["token", "end"]].tolist()
+        self._bindings: dict[int, tuple[int, int, int]] = {}  # The node that bound it, a cell, an offset.
+        self._names: dict[int, str] = {}
+        self._instance_at: dict[Position, tuple[int, int, int]] = {}  # Its node, literal and offset.
+        self._showing: dict[int, set[Position]] = defaultdict(set)  # Where each variable is to be seen.
+
+    def try_step(self, action: int) -> bool:
+        if not super().try_step(action):
+            return False
+        for node in range(len(self.branch), int(self._store.registers[0]["top"]) + self.proved):
+            self.branch.append(len(self.steps))
+            self.steps.append(self._tell(node))
+        return True
+
+    def rewind(self, steps: int) -> None:
+        if steps < len(self.actions):
+            super().rewind(steps)
+            del self.branch[int(self._store.registers[0]["top"]) :]
+            self._bindings = {v: bound for v, bound in self._bindings.items() if bound[0] < len(self.branch)}
+
+    def goal_text(self) -> str:
+        return self._text(self._position(len(self.branch)))
+
+    def ending(self) -> str:
+        """What there is to say if no action is left."""
+        if self.proved:
+            return "Every branch is closed: this is a proof."
+        if self.legal_actions():
+            return ""
+        goal = self.goal_text() if self.actions else None
+        return f"Dead end. {why_stuck(self.matrix, self.state(), self.notation, goal)}"
+
+    def replay(self, frames: list[Frame]) -> Replay:
+        sources = {}
+        for index in {step.clause for step in self.steps if step.clause is not None}:
+            clause = self.matrix.form.clauses[index]
+            formula = "; ".join(self.notation.statement(source.text) for source in clause.sources)
+            sources[index] = Source(clause.label, formula, self.notation.clause(clause.literals))
+        proof = checked_proof(self.matrix, self.actions) if self.proved else None
+        return Replay(self.steps, frames, sources, proof)
+
+    def _tell(self, node: int) -> ToldStep:
+        rule, partner, offset = self._store.nodes[["rule", "partner", "variables"]][node].item()
+        told = ToldStep("", self.branch[node - 1] if node else -1, len(self.actions), "")
+        if rule in (START, EXTENSION):
+            clause = partner if rule == START else self.matrix.clause_of(partner)
+            span, own = self.matrix.literals_of(clause), self._copy(node, clause, offset)
+            told = told._replace(clause=clause)
+            if rule == START:
+                literals = tuple(map(self._text, own))
+                return self._with_sentence(told._replace(rule="start", literals=literals))
+            told = told._replace(rule="extension", partner=own[partner - span.start])
+        else:
+            own = []
+            told = told._replace(
+                rule="lemma" if rule == LEMMA else "reduction", partner=self._position(partner)
+            )
+        assert told.partner is not None
+        goal = self._position(node)
+        connection = self._text(goal), self._text(told.partner)
+        bound = self._bind(node)
+        touched = {place for variable in bound for place in self._watchers(variable)}.difference(own)
+        return self._with_sentence(
+            told._replace(
+                goal=goal,
+                connection=connection,
+                unifier=tuple((self._names[variable], self._value(variable)) for variable in bound),
+                literals=tuple(map(self._text, own)),
+                changes=tuple((place, self._text(place)) for place in sorted(touched)),
+            )
+        )
+
+    def _with_sentence(self, step: ToldStep) -> ToldStep:
+        source = "" if step.clause is None else self.matrix.form.clauses[step.clause].label
+        if step.partner is None:
+            negated = step.clause is not None and self.matrix.from_conjecture[step.clause]
+            origin = f"the negated conjecture, {source}" if negated else source
+            return step._replace(sentence=f"Start with a clause from {origin}: each literal becomes a goal.")
+        goal, partner = step.connection
+        left = len(step.literals) - 1
+        outcome = f"leaves {left} new goal{'s' * (left > 1)}" if left else "closes its branch"
+        sentences = {
+            "extension": f"{goal} meets its opposite in a clause from {source}, which {outcome}.",
+            "reduction": f"{goal} contradicts {partner} on its own path, which closes its branch.",
+            "lemma": f"{goal} has been closed before, so it needs no second proof.",
+        }
+        return step._replace(sentence=sentences[step.rule])
+
+    def _copy(self, node: int, clause: int, offset: int) -> list[Position]:
+        for variable in range(self.matrix.code.clauses[clause]["variables"]):
+            self._names[offset + variable] = self.notation.variable(~variable, node + 1)
+        literals = self.matrix.literals_of(clause)
+        own = [Position(self.branch[node], place) for place in range(len(literals))]
+        self._instance_at |= {at: (node, literal, offset) for at, literal in zip(own, literals, strict=True)}
+        return own
+
+    def _position(self, node: int) -> Position:
+        assert node != ROOT
+        literal, parent = self._store.nodes[["literal", "parent"]][node].item()
+        return Position(
+            self.branch[parent], literal - self.matrix.literals_of(self.matrix.clause_of(literal)).start
+        )
+
+    def _bind(self, node: int) -> list[int]:
+        first, stop = self._store.nodes["trail"][node : node + 2]
+        bound: list[int] = self._store.trail[first:stop].tolist()
+        for variable in bound:
+            cell, offset = self._store.bindings[["cell", "offset"]][variable].item()
+            self._bindings[variable] = node, cell, offset
+        return bound
+
+    def _watchers(self, variable: int) -> set[Position]:
+        """The literals of the present tableau that show the variable."""
+        nodes = {place: self._instance_at[place][0] for place in self._showing[variable]}
+        self._showing[variable] = {
+            at for at, node in nodes.items() if self.branch[node : node + 1] == [at.step]
+        }
+        return self._showing[variable]
+
+    def _text(self, position: Position) -> str:
+        _, literal, offset = self._instance_at[position]
+        atom = self._spell(int(self.matrix.code.literals["cell"][literal]), offset)
+        for token in atom:
+            if token < 0:
+                self._showing[~token].add(position)
+        return self.notation.literal(Literal(self.matrix.literals[literal].positive, atom), self._name)
+
+    def _value(self, variable: int) -> str:
+        return self.notation.term(self._spell(*self._bindings[variable][1:]), self._name)
+
+    def _name(self, token: int) -> str:
+        return self._names[~token]
+
+    def _spell(self, cell: int, offset: int) -> Term:
+        """As much of a term as is ever shown. Instances can be exponentially long."""
+        tokens, waiting = list[int](), [(cell, self._cells[cell][1], offset)]
+        while waiting and len(tokens) <= MOST_TOKENS + 1:
+            cell, end, offset = waiting.pop()
+            if cell + 1 < end:
+                waiting.append((cell + 1, end, offset))
+            token = self._cells[cell][0]
+            if token < 0 and (bound := self._bindings.get(offset + ~token)):
+                waiting.append((bound[1], self._cells[bound[1]][1], bound[2]))
+            else:
+                tokens.append(token if token >= 0 else token - offset)
+        return tuple(tokens)

@@ -1,90 +1,194 @@
 """A dreamed trajectory beside the real one."""
 
+from collections.abc import Callable
 from itertools import zip_longest
 
 import streamlit as st
 
-from d2p.views.dreams import DreamedStep, actor_episode, dream_beside_reality
-from explorer import session
+from d2p.budget import Budget
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import Role, State
+from d2p.logic.notation import Notation
+from d2p.model.environment import read_problems
+from d2p.search.priced import unguided_strategies
+from d2p.views.by_hand import Line, describe
+from d2p.views.dreams import Dream, DreamedStep, Side
+from d2p.views.finishing import finish
+from d2p.views.marking import marked
+from explorer import library
 from explorer.charts import chart
-from explorer.figures.curves import dream_figure
-from explorer.text import clipped, heading, headline, note, state_rows, table
+from explorer.components import Cell, Row, meter, table
+from explorer.figures.dreams import error_figure, paths_figure
+from explorer.place import here
+from explorer.sidebar import step_slider
+from explorer.text import counted, heading, note
+from explorer.widgets import KEPT, switch
 
-PLAYERS = ("The proof", "The actor", "Random play")
-_MOST_STEPS = 200
-
-
-@st.cache_resource(max_entries=16, show_spinner="Dreaming")
-def dreamed(
-    source: session.Source,
-    choice: session.ModelChoice,
-    actions: tuple[int, ...] | None,
-    epsilon: float,
-    seed: int,
-) -> list[DreamedStep]:
-    model, matrix = session.model_of(choice), session.matrix_of(source)
-    return dream_beside_reality(model, matrix, actions or actor_episode(model, matrix, epsilon, seed))
+POLICY, PROOF, CHOICE = ("By the policy", "Along the proof", "By chosen moves")
+_FINISHING_INFERENCES, _MOST_LISTED, _MOST_LINES = 300_000, 100, 40
 
 
-source, choice = session.source(), session.model_choice()
-heading(
-    source.title,
-    "The same actions in the real calculus and in the model's dream, which never sees a real state.",
-)
-left, right = st.columns([3, 1], vertical_alignment="bottom")
-player = left.radio("Actions from", PLAYERS, horizontal=True)
-seed = right.number_input("Seed", 0, 10**6, disabled=player != "Random play")
-matrix = session.matrix_of(source)
-proof = (
-    session.result_of(source, choice, "auto", session.DEFAULT_SECONDS).actions
-    if player == "The proof"
-    else None
-)
-if proof == ():
-    note("No proof was found, so these are the actor's actions.", "open")
-steps = dreamed(source, choice, proof and proof[:_MOST_STEPS], float(player == "Random play"), seed)
-if not steps:
-    note("This problem offers no action.")
-    st.stop()
+@st.cache_resource(max_entries=32, show_spinner="Dreaming", hash_funcs={Matrix: id})
+def dreamed(matrix: Matrix, weights: library.Source, start: Line, moves: Line | None, horizon: int) -> Dream:
+    dream = Dream(read_problems(library.model_of(weights), [matrix]), start)
+    if moves is None:
+        dream.follow_policy(horizon)
+    else:
+        dream.follow(moves)
+    return dream
 
-right_goals = sum(step.goal_is_right for step in steps)
-part = (
-    f" These are the first {len(steps)} of {len(proof)} actions." if proof and len(proof) > len(steps) else ""
-)
-note(
-    f"The dream has the current goal exactly at {right_goals} of {len(steps)} steps.{part}",
-    "good" if right_goals == len(steps) else "open",
-)
-table(
-    [
-        {
-            "step": number,
-            "real goal": headline(matrix, step.real),
-            "dreamed goal": headline(matrix, step.dreamed) if step.dreamed else "(lost)",
-            "same": "✓" if step.goal_is_right else "✗",
-            "after the action": clipped(matrix.describe(step.action)),
-        }
-        for number, step in enumerate(steps, 1)
+
+def draw() -> None:
+    about = "The model's {dream} from the selected step, beside what the same {actions|action} really do."
+    heading(*library.title_and_story(), about)
+    library.torch_ready()
+    step_slider()
+    place, matrix, start = here(), library.matrix(), library.played()
+    horizon = st.sidebar.slider("Horizon", 1, 60, 12, key="horizon", help="The most steps to dream.", **KEPT)
+    is_whole = st.sidebar.toggle("Show whole states", key="whole", help="Paths and lemmas too.", **KEPT)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        player, status = switch("Dream", [POLICY, PROOF, CHOICE]), st.container()
+    chosen: list[int] = place.notes.setdefault(f"dreamed {place.translation} {start}", [])
+    moves = onward(matrix, start)[:horizon] if player == PROOF else tuple(chosen)
+    dream = dreamed(matrix, library.weights(), start, None if player == POLICY else moves, horizon)
+    with status:
+        verdict(dream, player)
+    listing, picker = st.columns([3, 1]) if player == CHOICE else (st.container(), None)
+    with listing:
+        columns = ["action", "real state", "decoded dream", "difference", "reward", "discount", "mask"]
+        table("Dream", columns, aligned_rows(dream, is_whole), height="max(220px, 100vh - 425px)")
+    if picker:
+        with picker:
+            choose(dream, chosen)
+    if dream.steps:
+        left, right = st.columns(2)
+        with left:
+            chart(error_figure(dream), "dream error")
+        with right:
+            chart(paths_figure(dream), "dream paths")
+
+
+def aligned_rows(dream: Dream, is_whole: bool) -> list[Row]:
+    matrix, notation = library.matrix(), library.notation()
+    given = states(DreamedStep(-1, dream.origin, dream.origin), notation, is_whole)[0]
+    seen: Cell = {"small": "This state is all that the dream is shown."}
+    rows = [
+        Row(
+            [
+                {"small": "0."},
+                given if dream.origin.state.slots or dream.origin.state.proved else "the empty tableau",
+                seen,
+                *[""] * 4,
+            ]
+        )
     ]
-)
-chart(dream_figure(steps), "dream")
-step = steps[
-    st.slider("The whole state after step", 1, len(steps), (len(steps) + 1) // 2) - 1 if len(steps) > 1 else 0
-]
-pairs = zip_longest(
-    state_rows(matrix, step.real),
-    state_rows(matrix, step.dreamed) if step.dreamed else [],
-    fillvalue=dict[str, object](),
-)
-rows = [
-    {
-        "role": (a or b)["role"],
-        "depth": (a or b)["depth"],
-        "real": a.get("literal"),
-        "dreamed": b.get("literal"),
-        "same": "✓" if a == b else "✗",
-    }
-    for a, b in pairs
-]
-if rows:
-    table(rows)
+    for number, step in enumerate(dream.steps, 1):
+        rule, source, _ = describe(matrix, step.action, notation)
+        is_first = number == dream.first_departure
+        action: Cell = [{"small": f"{number}. {rule}"}, source, *["⚑ leaves reality"] * is_first]
+        cells = [action, *states(step, notation, is_whole), *heads(step)]
+        rows.append(Row(cells, tone="bad" if is_first else None))
+    return rows
+
+
+def onward(matrix: Matrix, start: Line) -> Line:
+    """The rest of the line on show, or else of a proof that a short search finds."""
+    rest = here().line[len(start) :]
+    budget = Budget(inferences=_FINISHING_INFERENCES)
+    return (
+        rest or tuple(finish(matrix, start, unguided_strategies(matrix), budget).actions or ())[len(start) :]
+    )
+
+
+def verdict(dream: Dream, player: str) -> None:
+    cut = " The next state is too large for the model." * dream.outgrew_model
+    if (first := dream.first_departure) is not None:
+        note(f"The dream leaves reality at step {first}: {dream.steps[first - 1].departure}.{cut}", "bad")
+    elif dream.steps:
+        note(f"The dream matches reality for all of its {counted(len(dream.steps), 'step')}.{cut}", "good")
+    elif not dream.origin.state.legal:
+        note("No action is left at the selected step. Choose an earlier one in the sidebar.", "open")
+    else:
+        note(
+            cut
+            or ("Choose the first move." if player == CHOICE else "No proof from here was found to follow.")
+        )
+
+
+def states(step: DreamedStep, notation: Notation, is_whole: bool) -> list[Cell]:
+    """Goals, and whatever else differs, slot against slot."""
+    sides = step.reality, step.dream
+    real, dreamed, differences = list[Cell](), list[Cell](), list[Cell]()
+    for pair in zip_longest(*[side.state.slots if side else () for side in sides]):
+        differs = all(sides) and pair[0] != pair[1]
+        if not (is_whole or differs or (pair[0] or pair[1]).role == Role.GOAL):
+            continue
+        for lines, slot in zip((real, dreamed), pair, strict=True):
+            role = slot.role.name.lower() if slot and slot.role != Role.GOAL else ""
+            lines.extend([{"small": role, "text": notation.literal(slot.literal)}] if slot else [])
+        if differs:
+            mine, theirs = (slot and slot.literal for slot in pair)
+            differences.append(
+                {"marked": marked(mine, theirs, notation), "small": "misplaced" * (mine == theirs)}
+            )
+    ends = [ending(side.state) if side else "cannot take this action" for side in sides]
+    remarks = [*ends, "" if differences else "none" if all(sides) else "all"]
+    return [
+        [
+            *lines[:_MOST_LINES],
+            {"small": f"and {len(lines) - _MOST_LINES} more" if lines[_MOST_LINES:] else last},
+        ]
+        for lines, last in zip((real, dreamed, differences), remarks, strict=True)
+    ]
+
+
+def ending(state: State) -> str:
+    return "proved" if state.proved else "dead end" if state.dead_end else ""
+
+
+def heads(step: DreamedStep) -> list[Cell]:
+    def both(show: Callable[[Side], str], is_wrong: bool, *more: Cell) -> Cell:
+        real, dream = (show(side) if side else "–" for side in (step.reality, step.dream))
+        return [
+            {"small": "true", "marked": [(real, False)], "whole": True},
+            {"small": "dream", "marked": [(dream, is_wrong)], "whole": True},
+            *more,
+        ]
+
+    def is_off(read: Callable[[Side], float]) -> bool:
+        return bool(step.reality and step.dream and abs(read(step.reality) - read(step.dream)) > 0.5)
+
+    real, dream = (set(side.state.legal if side else ()) for side in (step.reality, step.dream))
+    slips = [{"small": f"{len(dream - real)} extra, {len(real - dream)} missed", "whole": True}] * (
+        real != dream
+    )
+    return [
+        both(lambda side: f"{side.reward:.2f}", is_off(lambda side: side.reward)),
+        both(lambda side: f"{side.discount:.2f}", is_off(lambda side: side.discount)),
+        both(lambda side: f"{len(side.state.legal)} legal", real != dream, *slips),
+    ]
+
+
+def choose(dream: Dream, chosen: list[int]) -> None:
+    """The moves that either side allows."""
+    sides = [side for side in (dream.last.reality, dream.last.dream) if side]
+    policy = {action: chance for side in sides for action, chance in side.policy.items()}
+    rows = []
+    for action in sorted(policy, key=lambda action: -policy[action])[:_MOST_LISTED]:
+        rule, source, text = describe(library.matrix(), action, library.notation(), sides[0].state)
+        is_real = dream.last.reality and action in dream.last.reality.state.legal
+        caption = f"{rule} with {source}" + ("" if is_real else ", legal only in the dream")
+        rows.append(Row([[{"small": caption}, text], meter(policy[action])], action))
+    if rows and not dream.outgrew_model:
+        table(
+            "Next move",
+            ["next move", "policy"],
+            rows,
+            chosen.append,
+            "max(180px, 100vh - 520px)",
+            (id(chosen), len(chosen)),
+        )
+    st.button("Undo", disabled=not chosen, on_click=chosen.__delitem__, args=(slice(-1, None),))
+
+
+draw()

@@ -1,63 +1,216 @@
-"""Goals as the model sees them."""
+"""Goals, actions and states as the model sees them."""
 
+import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from d2p.data.examples import examples
-from d2p.views.atlas import Atlas, map_goals
-from explorer import session
-from explorer.charts import picked_point
-from explorer.figures.latent_space import atlas_figure
-from explorer.sidebar import example_source
-from explorer.text import heading, note, table
+from d2p.logic.notation import clipped, mentions
+from d2p.model.checkpoint import weights_file
+from d2p.model.scene import Scene
+from d2p.views.atlas import PROPERTIES, Atlas, accuracy_by_length, accuracy_by_state_size
+from d2p.views.projection import METHODS, Projection, project
+from d2p.views.survey import KINDS, MOST_ACTIONS_FOLLOWED, Survey
+from explorer import library
+from explorer.charts import chart
+from explorer.components import Event, show
+from explorer.figures.accuracy import accuracy_figure
+from explorer.jobs import Job, awaited
+from explorer.latent import tools
+from explorer.latent.gathering import MOST_PROBLEMS, Gathered, gather, surveyed_again
+from explorer.place import here, open_in_proof
+from explorer.sidebar import step_slider
+from explorer.text import counted, errors_as_notes, heading, note, remark
+from explorer.widgets import KEPT, UNLABELLED, switch, synced
 
-COMPANIONS = ("puzzles/rich_grandmother", "sets/distributive", "groups/undo", "orders/meet_monotone")
-COLOURS = ("predicate", "problem", "sign", "tokens", "variables", "on_proof")
+TOOLS = ("Point", "Selection", "Type a goal", "Between")
+_COUNTS, _USUAL_COUNT = (1, 10, 30, 100, 300, 1_000), 10
 
 
-@st.cache_resource(max_entries=8, show_spinner="Collecting and embedding goals")
-def atlas_of(sources: tuple[session.Source, ...], choice: session.ModelChoice) -> Atlas:
-    return map_goals(session.model_of(choice), [session.matrix_of(source) for source in sources])
+def draw() -> None:
+    about = "Each point is a {goal}, an {action} or a {state}, placed by a {projection} of its {latent}."
+    heading(*library.title_and_story(), about)
+    library.torch_ready()
+    step_slider()
+    size = min(len(library.problems_of(here().set)), MOST_PROBLEMS)
+    count, counts = 1, [*[count for count in _COUNTS if count < size], size]
+    if size > 1:
+        about = "The problem on show, and a sample of the rest of its set."
+        count = st.sidebar.select_slider("Problems", counts, min(_USUAL_COUNT, size), help=about)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = switch("Show", [*KINDS, "accuracy"], format_func=str.title)
+        controls = st.container(horizontal=True, vertical_alignment="center")
+    if (gathered := gather(count)) is None:
+        return
+    if gathered.skipped:
+        st.sidebar.caption(f"Unreadable, or too large for the model: {counted(gathered.skipped, 'problem')}.")
+    if view == "accuracy":
+        accuracy(gathered.surveys)
+    else:
+        space(gathered, view, controls)
 
 
-source = session.source()
-heading(
-    source.title, "Goals from proofs, failed attempts and random play, placed by their summaries. Click one."
-)
-left, right = st.columns(2, vertical_alignment="bottom")
-colour = left.selectbox("Colour by", COLOURS, format_func=lambda name: name.replace("_", " "))
-others = COMPANIONS if right.toggle("Add four other examples", True) else ()
-sources = tuple(dict.fromkeys([source, *[example_source(examples()[name]) for name in others]]))
-atlas = atlas_of(sources, session.model_choice())
-if not atlas.goals:
-    note("This problem has no goals to show.")
-    st.stop()
-
-drawing, details = st.columns([3, 2])
-with drawing:
-    index = picked_point(atlas_figure(atlas, colour), f"atlas {hash((sources, session.model_choice()))}")
-with details:
-    goal = atlas.goals[index]
-    note(f"Goal: {goal.goal}")
-    for origin, decoded in (("latent", goal.from_latent), ("summary", goal.from_summary)):
-        note(f"Decoded from its {origin}: {decoded}", "good" if decoded == goal.goal else "bad")
-    table(
-        [{"nearest goals": atlas.goals[i].goal, "distance": round(d, 2)} for i, d in atlas.neighbours(index)]
+def accuracy(surveys: tuple[Survey, ...]) -> None:
+    remark(
+        f"Exact {{reconstructions|reconstruction}} in {counted(len(surveys), 'problem')}. n is the sample."
     )
+    left, right = st.columns(2)
+    with left:
+        chart(
+            accuracy_figure(accuracy_by_length(surveys), "Against goal length", "tokens in the goal"),
+            "by length",
+        )
+    with right:
+        chart(
+            accuracy_figure(accuracy_by_state_size(surveys), "Against state size", "literals in the state"),
+            "by size",
+        )
 
-from_latents = sum(goal.from_latent == goal.goal for goal in atlas.goals)
-from_summaries = sum(goal.from_summary == goal.goal for goal in atlas.goals)
-st.caption(
-    f"Of {len(atlas.goals)} goals, {from_latents} are decoded exactly from their latents, "
-    f"and {from_summaries} from their summaries."
-)
-table(
-    [
-        {
-            "problem": g.problem,
-            "goal": g.goal,
-            "from its latent": g.from_latent,
-            "from its summary": g.from_summary,
-        }
-        for g in atlas.goals
-    ]
-)
+
+@st.cache_resource(max_entries=16, show_spinner=False, hash_funcs={Survey: id})
+def atlas_of(surveys: tuple[Survey, ...], kind: str) -> Atlas:
+    return Atlas(surveys, kind)
+
+
+def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
+    place, atlas = here(), atlas_of(gathered.surveys, kind)
+    with controls:
+        method = st.selectbox("Projection", METHODS, key="method", width=100, **KEPT, **UNLABELLED)
+        dimensions = switch("Dimensions", [2, 3], format_func="{}D".format)
+        colour = st.selectbox(
+            "Colour by",
+            list(PROPERTIES),
+            format_func="Colour: {}".format,
+            key="colour",
+            width=220,
+            **KEPT,
+            **UNLABELLED,
+        )
+        wanted = st.text_input("Search", placeholder="Search", key="search", **KEPT, **UNLABELLED).strip()
+    if not atlas.items:
+        note(f"No {kind} were met in this problem.")
+        return
+    if (projection := projected(atlas, method, dimensions)) is None:
+        return
+    if place.notes.get("latent", {}).get("atlas") is not atlas:
+        place.notes["latent"] = {"atlas": atlas, "point": 0, "lasso": None, "tool": "Point"}
+    memory, frame = place.notes["latent"], projection.points
+    shown, weights = at_checkpoint(atlas, method)
+    points = projection.points if shown is atlas else projection.place(shown.vectors)
+    labels = [clipped(atlas.text(index, place.tptp), 160) for index in range(len(atlas.items))]
+    lit = memory["lasso"]
+    if wanted:
+        lit = [i for i in lit or range(len(labels)) if mentions(labels[i] + atlas.text(i, True), wanted)]
+
+    def heard(event: Event) -> None:
+        if "lasso" in event:
+            memory.update(lasso=event["lasso"] or None, tool="Selection")
+        else:
+            select(event["point"])
+
+    def select(index: int) -> None:
+        memory.update(point=min(index, len(labels) - 1), tool="Point")
+
+    trails = (
+        path(atlas, points) if st.sidebar.toggle("Draw the proof's path", True, key="path", **KEPT) else []
+    )
+    drawing, panel = st.columns([8, 5])
+    with panel, errors_as_notes():
+        offered = TOOLS if kind == "goals" else TOOLS[:2]
+        chosen = synced("tool", memory["tool"], lambda tool: memory.update(tool=tool))
+        tool = switch("Tool", offered, **chosen)
+        if tool == "Point":
+            tools.point_details(shown, memory["point"], select)
+            open_button(gathered, atlas, memory["point"])
+        elif tool == "Selection":
+            tools.selection(shown, lit, projection._replace(points=points), select)
+        else:
+            scene = Scene(library.model_of(weights), [library.matrix()])
+            is_typed = tool == "Type a goal"
+            trails = (
+                tools.typed_goal(shown, projection, scene, select)
+                if is_typed
+                else tools.between_goals(shown, projection, scene)
+            )
+    is_pointing = memory["tool"] == "Point"
+    data = {
+        "identity": f"{id(atlas)} {method} {dimensions}",
+        "points": np.round(points.astype(float), 3).tolist(),
+        "frame": {"low": frame.min(0).tolist(), "high": frame.max(0).tolist()},
+        "labels": labels,
+        "property": colour,
+        "values": shown.column(colour),
+        "selected": memory["point"] if is_pointing else None,
+        "near": [index for index, _ in shown.neighbours(memory["point"])] if is_pointing else [],
+        "lit": lit,
+        "trails": trails,
+    }
+    with drawing:
+        show("cloud", data, "cloud", heard)
+    if wanted:
+        controls.caption(f"{len(lit):,} found", width="content")
+
+
+def projected(atlas: Atlas, method: str, dimensions: int) -> Projection | None:
+    if method == "PCA":
+        return project(atlas.vectors, method, dimensions)
+    made, key = here().notes.setdefault("projections", {}), (atlas, method, dimensions)
+    if key not in made:
+        remark(f"{method} keeps neighbours together better than PCA, and takes from seconds to minutes.")
+        st.button(f"Compute {method}", type="primary", on_click=made.update, args=({key: None},))
+        return None
+
+    def work(job: Job[Projection]) -> Projection:
+        def report(share: float) -> None:
+            job.report(
+                share, f"{method}: {'fitting' if share else 'preparing'}, {job.budget.seconds:.0f} s so far"
+            )
+
+        return project(atlas.vectors, method, dimensions, report)
+
+    made[key] = made[key] or awaited("projection", key, work)
+    return made[key]
+
+
+def at_checkpoint(atlas: Atlas, method: str) -> tuple[Atlas, library.Source]:
+    """The same items as an earlier checkpoint of the chosen run sees them."""
+    run = library.runs().get(here().model)
+    past = list(run.checkpoints().items()) if run else []
+    if len(past) > 1:
+        about = "The same points on the same axes, as the run saw them at earlier steps. It needs PCA."
+        names = {f"step {step:,}": folder for step, folder in past}
+        name = st.sidebar.select_slider(
+            "Checkpoint", [*names, "latest"], "latest", help=about, disabled=method != "PCA"
+        )
+        if name in names and method == "PCA":
+            with st.sidebar:
+                surveys = surveyed_again(tuple(atlas.surveys), names[name])
+            if surveys:
+                return atlas_of(surveys, atlas.kind), library.Source.of(weights_file(names[name]))
+    return atlas, library.weights()
+
+
+def path(atlas: Atlas, points: np.ndarray) -> list[tools.Trail]:
+    """Of the line on show, or else of the proof that the survey found."""
+    own = atlas.surveys[0]
+    episode, walk = own.episodes[0], own.embedded[atlas.kind].walks[0]
+    if not walk or not (here().line or episode.kind == "proof"):
+        st.sidebar.caption("There is no proof to draw.")
+        return []
+    if episode.is_cut:
+        followed = min(len(episode.states), MOST_ACTIONS_FOLLOWED)
+        st.sidebar.caption(f"The path shows the first {followed} of {len(episode.actions):,} actions.")
+    captions = {0: "start", len(walk) - 1: "end"}
+    if here().line and atlas.kind != "actions" and 0 < (done := len(library.played())) <= len(walk):
+        captions[done - 1] = f"after step {here().step}"
+    return [tools.trail(points[walk], captions)]
+
+
+def open_button(gathered: Gathered, atlas: Atlas, index: int) -> None:
+    if st.button("Open in Proof"):
+        place, line = here(), atlas.items[index].line
+        if owner := atlas.owners[index]:
+            place.open(place.set, gathered.names[owner])
+        open_in_proof(line, step=len(library.replay_of(atlas.matrix_of(index), line, place.tptp).steps))
+
+
+draw()

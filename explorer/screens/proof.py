@@ -1,66 +1,61 @@
-"""Prove a problem, and step through its tableau."""
+"""Prove a problem, and study the proof or the failure."""
 
 import streamlit as st
 
-from d2p.logic.printing import show_clause
-from d2p.output import format_result
-from d2p.search.names import PLANNERS
-from explorer import session
-from explorer.stepping import step_by_hand, step_through
-from explorer.text import clipped, heading, note, table
+from explorer import library
+from explorer.place import here
+from explorer.proof.by_hand import by_hand
+from explorer.proof.clauses import clauses
+from explorer.proof.exporting import export
+from explorer.proof.replaying import line_replay, search_replay
+from explorer.proof.searching import found, search_controls, verdict
+from explorer.sidebar import assign
+from explorer.text import counted, errors_as_notes, heading, note
+from explorer.widgets import switch, synced
 
-_LONGEST_LISTING, _MOST_CLAUSES = 100_000, 5_000
-_WITHOUT_PROOF = {
-    "CounterSatisfiable": "a complete search ran dry, so the conjecture does not follow",
-    "Satisfiable": "a complete search ran dry, so the formulas are consistent",
-    "Timeout": "no proof in the time given",
+VIEWS = {
+    "Replay": "The {tableau} grows by one {connection} at a time, until every branch holds a contradiction.",
+    "Search": "The search itself: each {inference}, the {backtracking}, and a {bound} that rises in rounds.",
+    "By hand": "Choose each {action} yourself, with the model's {probability} and {value} beside it.",
+    "Clauses": "How formulas become {clauses|clause}, and what each {Skolem} or {definition} symbol means.",
+    "Export": "Save the proof, which has passed the {checker}, or open one that was saved.",
 }
 
-source = session.source()
-title, controls = st.columns([5, 4], vertical_alignment="bottom")
-with title:
-    heading(source.title, source.about)
-with controls, st.form("search", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-    planner = st.selectbox(
-        "Planner", list(PLANNERS), help="\n".join(f"- **{n}**: {a}" for n, a in PLANNERS.items())
-    )
-    seconds = st.number_input("Seconds", 0.1, 60.0, session.DEFAULT_SECONDS, 1.0, format="%.1f")
-    st.form_submit_button("Prove")
+place, request = here(), search_controls()
+place.view = place.view if place.view in VIEWS else "Replay"
+lacks_proof = "result" in place.notes and not place.notes["result"].proof and not place.line
+heading(*library.title_and_story(), VIEWS["Search" if lacks_proof and place.view == "Replay" else place.view])
+with st.container(horizontal=True, vertical_alignment="center"):
+    chosen = synced("view", place.view, assign("view"))
+    switch("View", list(VIEWS), **chosen)
+    status = st.container(horizontal=True, vertical_alignment="center")
 
-matrix = session.matrix_of(source)
-result = session.result_of(source, session.model_choice(), planner, seconds)
-effort = f"{result.inferences:,} inferences in {result.seconds:.3f} s"
-if result.proof:
-    note(
-        f"{result.status}: a proof of {len(result.proof.steps)} steps, passed by the checker. {effort}.",
-        "good",
-    )
-else:
-    note(
-        f"{result.status}: {_WITHOUT_PROOF.get(result.status, 'this planner found no proof')}. {effort}.",
-        "open",
-    )
+library.replay()
+result = None
+with status, errors_as_notes():
+    result, told = found(request), library.replay()
+    if result and (not place.line or place.line == result.actions):
+        verdict(result)
+    elif told.proof:
+        note(f"{told.proof.status}: {counted(len(told.steps), 'step')}, passed by the checker.", "good")
+    elif place.line:
+        note(f"An attempt of {counted(len(told.steps), 'step')}, not a proof.", "open")
+    if result and result.proof and place.line != result.actions and place.view == "Replay":
+        st.button(
+            "Show the proof found",
+            on_click=place.follow,
+            args=(result.actions, result.proof.form.translation),
+        )
 
-views = (
-    ["Step through", "Try it yourself", "Problem", "Printed proof"]
-    if result.proof
-    else ["Problem", "Try it yourself"]
-)
-view = st.segmented_control("View", views, default=views[0], required=True, label_visibility="collapsed")
-if view == "Step through":
-    step_through(matrix, result, hash(source))
-elif view == "Try it yourself":
-    step_by_hand(matrix, hash(source))
-elif view == "Problem":
-    st.code(clipped(source.text, _LONGEST_LISTING), language=None, wrap_lines=True)
-    clauses = matrix.form.clauses[:_MOST_CLAUSES]
-    st.caption(
-        f"Clausal form, with the conjecture negated: {len(clauses):,} of {len(matrix.form.clauses):,} clauses"
-    )
-    table([{"from": c.label, "clause": clipped(show_clause(c.literals, matrix.signature))} for c in clauses])
-else:
-    with st.container(horizontal=True):
-        style = st.radio("Format", ["text", "tptp", "json"], horizontal=True, label_visibility="collapsed")
-        printed = format_result(result, style)
-        st.download_button("Download", printed, f"proof.{'txt' if style == 'text' else style}")
-    st.code(clipped(printed, _LONGEST_LISTING), language=None, wrap_lines=True)
+if place.view == "By hand":
+    by_hand(request)
+elif place.view == "Clauses":
+    clauses()
+elif place.view == "Export":
+    export(result)
+elif place.view == "Replay" and place.line:
+    line_replay()
+elif place.view == "Search" or lacks_proof:
+    search_replay(request, status)
+elif result:
+    st.rerun()  # The search has just failed, and the page is to say that it shows the search.

@@ -1,74 +1,184 @@
 """Watch MCTS spend its simulations."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
 import streamlit as st
 
 from d2p.budget import Budget
-from d2p.calculus.episodes import checked_proof, states_along
-from d2p.calculus.state import State
-from d2p.model.environment import decode_state
-from d2p.search.guidance import DreamWorld
-from d2p.search.mcts import TreeSearch
+from d2p.calculus.episodes import checked_proof
+from d2p.calculus.kernel import Kernel
+from d2p.errors import OutOfTime
+from d2p.logic.notation import clipped
+from d2p.search.mcts import EXPLORATION, TreeSearch
+from d2p.search.names import MAX_SIMULATIONS
 from d2p.search.neural import tree_search
-from explorer import session
-from explorer.charts import picked_point
-from explorer.figures.search_tree import search_tree_figure
-from explorer.text import clipped, heading, headline, note, state_rows, table
+from d2p.views.by_hand import describe
+from d2p.views.glossary import GLOSSARY
+from d2p.views.search_tree import TreeView
+from explorer import library
+from explorer.components import Row, meter, show, table
+from explorer.jobs import Job, is_done, job_for
+from explorer.place import here, open_in_proof
+from explorer.sidebar import step_slider
+from explorer.text import counted, facts, heading, note, state_facts
+from explorer.widgets import KEPT, switch, synced
 
-WORLDS = ("Real, with the model", "Dreamed", "Real, with no model")
+WORLDS = ("Real", "Latent", "Real, no model")
+_FIRST_SIMULATIONS, _UNFOLDED, _MOST_BRANCHES = 100, 120, 100
 
 
-@st.cache_resource(max_entries=8, show_spinner="Searching")
-def searched(source: session.Source, choice: session.ModelChoice, world: str, simulations: int) -> TreeSearch:
-    model, budget = None if world == WORLDS[2] else session.model_of(choice), Budget()
-    search = tree_search(model, session.matrix_of(source), budget, dream=world == "Dreamed")
-    search.run(budget, simulations)
-    return search
-
-
-source = session.source()
-heading(
-    source.title,
-    "Monte Carlo tree search. Size shows visits and colour shows value; click a node to open it.",
-)
-left, right = st.columns(2)
-world = left.radio("World", WORLDS, horizontal=True)
-simulations = right.select_slider("Most simulations", [10, 25, 50, 100, 200, 500, 1000], 200)
-matrix, inputs = session.matrix_of(source), (source, session.model_choice(), world, simulations)
-search = searched(*inputs)
-if search.proof:
-    status = checked_proof(matrix, search.proof).status
-    note(f"{status}: proved after {search.simulations} simulations, and passed by the checker.", "good")
-else:
-    note(
-        f"No proof after {search.simulations} simulations."
-        + " Nothing is left to try." * search.root.blocked,
-        "open",
+def draw() -> None:
+    about = (
+        "{MCTS} adds a {state} with each {simulation}, steered by the {prior} and the {critic}. Click one."
     )
+    heading(*library.title_and_story(), about)
+    library.torch_ready()
+    step_slider()
+    place, matrix, weights = here(), library.matrix(), library.weights()
+    about = "c in the bonus for actions that are little tried. A higher one gives a wider tree."
+    exploration = st.sidebar.slider(
+        "Exploration constant", 0.0, 10.0, EXPLORATION, 0.25, key="c", help=about, **KEPT
+    )
+    more = st.sidebar.select_slider("Simulations to add", [10, 100, 1_000, 10_000], 100, key="more", **KEPT)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        world = switch("Environment", WORLDS)
+        roots = ["From the start", "From the selected step"]
+        root = switch("Root", roots, disabled=not place.line)
+        start = library.played() if root == roots[1] else ()
+        key = matrix, weights, world, start, exploration
+        if place.notes.get("tree", {}).get("key") != key:
+            model = None if world == WORLDS[2] else library.model_of(weights)
+            options: dict[str, Any] = {"dream": world == "Latent", "start": start, "exploration": exploration}
+            search = tree_search(model, matrix, Budget(), **options)
+            place.notes["tree"] = {
+                "key": key,
+                "search": search,
+                "wanted": _FIRST_SIMULATIONS,
+                "node": 0,
+                "opened": {0},
+            }
+        memory = place.notes["tree"]
+        search, buttons = memory["search"], st.container(width="content")
 
-drawing, details = st.columns([3, 2])
-with drawing:
-    node = search.nodes()[picked_point(search_tree_figure(search, matrix), f"tree {hash(inputs)}")]
-with details:
-    assert node.leaf is not None
-    if isinstance(search.world, DreamWorld):
-        slots = tuple(decode_state(search.world.scene, node.leaf.state))
-        states = [State(slots, tuple(node.leaf.priors), node.leaf.proved, ())]
-    else:
-        states = states_along(matrix, node.actions(), len(node.actions()))
-    for state in states:
-        note(f"After {len(node.actions())} actions: {headline(matrix, state)}")
-    if node.children:
-        children = sorted(node.children, key=lambda child: (-child.visits, -child.prior))
-        table(
-            [
-                {
-                    "visits": c.visits,
-                    "prior": round(c.prior, 3),
-                    "value": round(c.value, 3) if c.leaf else None,
-                    "action": clipped(matrix.describe(c.action)),
-                }
-                for c in children
-            ]
+    job = job_for("tree", (search, memory["wanted"]), lambda job: grow(job, search, memory["wanted"]))
+    if not is_done(job, "tree"):
+        return
+    done = search.simulations
+    is_full = search.root.blocked or done >= MAX_SIMULATIONS
+    wanted = {"wanted": min(done + more, MAX_SIMULATIONS), "seen": None}
+    buttons.button(
+        f"Run {more:,} more", type="primary", disabled=is_full, on_click=memory.update, args=(wanted,)
+    )
+    seen = done if memory.get("seen") is None else memory["seen"]
+    view = TreeView(search, seen)
+    selected = memory["node"] if memory["node"] <= seen else 0
+
+    def select(node: int) -> None:
+        memory["node"] = node
+        memory["opened"].add(node)
+
+    drawing, details = st.columns([8, 5])
+    with drawing:
+        data = {"nodes": tree_data(view, memory["opened"], start), "selected": selected, "glossary": GLOSSARY}
+        show(
+            "search_tree",
+            data | {"identity": str(hash((key, done)))},
+            "search tree",
+            lambda e: select(e["node"]),
         )
-    if states and states[0].slots:
-        table(state_rows(matrix, states[0]))
+        if done:
+            st.slider("Simulations", 0, done, **synced("seen", seen, lambda count: memory.update(seen=count)))
+    with details:
+        verdict(view, start)
+        node_details(view, selected, start, select)
+
+
+def grow(job: Job[bool], search: TreeSearch, stop: int) -> bool:
+    before = search.simulations
+    job.progress = lambda: (
+        (search.simulations - before) / max(stop - before, 1),
+        f"{search.simulations:,} of {stop:,} simulations",
+    )
+    with suppress(OutOfTime):
+        search.run(job.budget, stop, past_proof=True)
+    return True
+
+
+def tree_data(view: TreeView, opened: set[int], start: tuple[int, ...]) -> list[dict[str, Any]]:
+    """A small tree is laid out whole, so that it holds still while its past is scrubbed."""
+    matrix, notation, history = library.matrix(), library.notation(), view.search.history
+    frame = TreeView(view.search) if len(history) <= _UNFOLDED else view
+    shown, best, nodes = frame.unfolded(_UNFOLDED, opened), set(view.best_line()), []
+    unfolded, leading = set(shown), set(frame.best_line())
+    for number in shown:
+        node: dict[str, Any] = {
+            "number": number,
+            "parent": frame.parents[number],
+            "visits": 0,
+            "leads": number in leading,
+        }
+        if number < len(view.nodes):
+            rule, source, text = (
+                describe(matrix, history[number].action, notation) if number else ("", "", "")
+            )
+            leaf = view.leaves[number]
+            node |= {
+                "visits": view.visits[number],
+                "value": view.values[number],
+                "critic": leaf.worth,
+                "prior": history[number].prior,
+                "source": clipped("reduction" if rule == "reduction" else source, 24),
+                "action": clipped(f"{rule} with {source}: {text}", 300) if number else "the root",
+                "ending": view.ending(number, matrix, start),
+                "folded": sum(view.visits[child] for child in view.children[number] if child not in unfolded),
+                "best": number in best,
+            }
+        nodes.append(node)
+    return nodes
+
+
+def verdict(view: TreeView, start: tuple[int, ...]) -> None:
+    if view.proof is not None:
+        status = checked_proof(library.matrix(), [*start, *view.nodes[view.proof].actions()]).status
+        note(f"{status}: proved by simulation {view.proof:,}, and passed by the checker.", "good")
+    elif view.leaves[0].proved:
+        note("The selected step ends the proof, so there is nothing to search for.")
+    else:
+        is_spent = view.search.root.blocked and len(view.nodes) == len(view.search.history)
+        ending = "Nothing is left to try." if is_spent else "The most visited line is marked."
+        note(f"No proof after {counted(len(view.nodes) - 1, 'simulation')}. {ending}", "open")
+
+
+def node_details(view: TreeView, number: int, start: tuple[int, ...], select: Callable[[int], None]) -> None:
+    matrix, notation, leaf = library.matrix(), library.notation(), view.leaves[number]
+    line, state = (*start, *view.nodes[number].actions()), view.state(number, matrix)
+    scores = f"{view.visits[number]:,}; searched value {view.values[number]:.2f}, critic {leaf.worth:.2f}"
+    where = f"after {counted(len(line), 'action')}: {view.ending(number, matrix, start) or 'open'}"
+    facts({"Node": where, "{Visits|visits}": scores} | (state_facts(state, notation) if state else {}))
+    rows = []
+    for branch in view.branches(number)[:_MOST_BRANCHES]:
+        rule, source, text = describe(matrix, branch.action, notation, state)
+        cells = [
+            [{"small": f"{rule} with {source}"}, text],
+            f"{branch.visits:,}",
+            meter(branch.prior),
+            meter(branch.value),
+        ]
+        rows.append(Row([*cells, f"{branch.bonus:.2f}"], branch.node))
+    if rows:
+        columns = ["action", "visits", "prior", "value", "bonus"]
+        table("Children", columns, rows, select, "max(160px, 100vh - 400px)", (id(view.search), number))
+    if len(leaf.priors) > len(rows):
+        st.caption(f"These are the first {len(rows)} of {len(leaf.priors):,} actions.")
+    if st.button("Open in Proof", disabled=not line):
+        real = Kernel(matrix)
+        if not all(map(real.try_step, line)):
+            st.toast(f"Only the first {len(real.actions)} of this dream's {len(line)} actions are legal.")
+        open_in_proof(
+            real.actions, step=len(library.replay_of(matrix, tuple(real.actions), here().tptp).steps)
+        )
+
+
+draw()

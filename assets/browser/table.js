@@ -1,0 +1,36 @@
+// A table whose rows can be clicked. A cell is text, a list of lines, or {text, bar, small, marked, whole}.
+import { html } from "./dom.js";
+
+const breakable = (text) => text?.split(/(?<=\()/).map((part, index) => [index > 0 && html("wbr"), part]);
+
+function content(cell) {
+  if (Array.isArray(cell)) return cell.map((line) => html("div", { class: line.whole ? "whole" : "line" }, content(line)));
+  if (typeof cell === "string") return breakable(cell);
+  return [
+    cell.small && html("small", {}, cell.small),
+    cell.marked?.map(([text, isWrong]) => (isWrong ? html("mark", {}, text) : text)),
+    cell.bar == null ? breakable(cell.text) : html("span", { class: "meter", style: `--share: ${100 * cell.bar}%` }, cell.text),
+  ];
+}
+
+export class Table {
+  constructor(host) {
+    this.host = host;
+    host.className = "table";
+  }
+
+  update({ label, columns, rows, height, identity }) {
+    const text = JSON.stringify([columns, rows, identity]);
+    if (text === this.text) return;
+    this.text = text;
+    const row = ({ cells, pick, tone }) => {
+      const onclick = pick == null ? null : () => this.send({ pick, identity });
+      const onkeydown = ({ key }) => void (key === "Enter" && onclick?.());
+      return html("tr", { class: tone, tabindex: onclick && 0, onclick, onkeydown }, cells.map((cell) => html("td", {}, content(cell))));
+    };
+    const heading = ({ name, help }) => html("th", {}, help ? html("abbr", { title: help }, name) : name);
+    this.host.style.maxHeight = height;
+    this.host.replaceChildren(html("table", { "aria-label": label },
+      html("thead", {}, html("tr", {}, columns.map(heading))), html("tbody", {}, rows.map(row))));
+  }
+}

@@ -1,0 +1,97 @@
+"""Proving by hand: the moves on offer, and the lines tried so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from d2p.budget import Budget
+from d2p.calculus.kernel import Kernel
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import Role, State
+from d2p.logic.notation import Notation
+from d2p.search.real_world import Judge, step_within
+
+Line = tuple[int, ...]
+MOST_VALUED = 48
+
+
+class Move(NamedTuple):
+    action: int
+    probability: float | None
+    value: float | None  # Of the state that it leads to. Only the likeliest moves are valued.
+    ending: str  # "proof", "dead end", or nothing.
+
+
+class Described(NamedTuple):
+    rule: str
+    source: str
+    text: str
+
+
+def describe(matrix: Matrix, action: int, notation: Notation, state: State | None = None) -> Described:
+    """An extension's clause has its entry first. With `state`, a reduction names its partner."""
+    if action >= matrix.first_reduction:
+        levels = action - matrix.first_reduction
+        path = [slot.literal for slot in state.slots if slot.role == Role.PATH] if state else []
+        text = notation.literal(path[levels]) if levels < len(path) else f"the path literal {levels + 1} up"
+        return Described("reduction", "the path", text)
+    clause = matrix.clause_of(action)
+    entry_first = sorted(matrix.literals_of(clause), key=lambda literal: literal != action)
+    text = notation.clause(matrix.literals[literal] for literal in entry_first)
+    return Described(
+        "start" if action >= matrix.first_start else "extension", matrix.form.clauses[clause].label, text
+    )
+
+
+def rated_moves(matrix: Matrix, line: Sequence[int], state: State, judge: Judge | None) -> list[Move]:
+    """The legal moves of `state`, which `line` leads to, the likeliest first."""
+    priors = judge([state])[0][0] if judge else {}
+    actions = sorted(state.legal, key=lambda action: -priors.get(action, 0))
+    kernel, reached = Kernel(matrix), list[State]()
+    for action in actions[:MOST_VALUED]:
+        kernel.go_to(line)
+        reached.append(step_within(kernel, action, Budget()))
+    moves = [Move(action, priors.get(action), None, "") for action in actions]
+    judgements = judge(reached) if judge else [({}, 0.0)] * len(reached)
+    for index, (after, (options, value)) in enumerate(zip(reached, judgements, strict=True)):
+        ending = "proof" if after.proved else "dead end" if after.dead_end else ""
+        worth = float(after.proved) if ending else value if options else None
+        moves[index] = moves[index]._replace(value=worth, ending=ending)
+    return moves
+
+
+@dataclass
+class Notebook:
+    """The main line, then the side lines. A move that parts from a line never overwrites it."""
+
+    lines: list[Line] = field(default_factory=lambda: [()])
+    current: int = 0
+    cursor: int = 0
+
+    @property
+    def line(self) -> Line:
+        return self.lines[self.current]
+
+    @property
+    def played(self) -> Line:
+        return self.line[: self.cursor]
+
+    def go_to(self, actions: Line) -> None:
+        """Stays on the current line if it can, then tries the others, and else opens a side line."""
+        order = [self.current, *range(len(self.lines))]
+        through = [index for index in order if self.lines[index][: len(actions)] == actions]
+        short = [index for index in order if actions[: len(self.lines[index])] == self.lines[index]]
+        self.current, self.cursor = (through or short or [len(self.lines)])[0], len(actions)
+        if not through:
+            self.lines[self.current : self.current + 1] = [actions]
+
+    def seek(self, cursor: int) -> None:
+        self.cursor = max(0, min(cursor, len(self.line)))
+
+    def switch(self, index: int) -> None:
+        self.current, self.cursor = index, len(self.lines[index])
+
+    def promote(self) -> None:
+        """Makes the current line the main one."""
+        self.lines.insert(0, self.lines.pop(self.current))
+        self.current = 0

@@ -1,0 +1,79 @@
+"""Runs as the explorer offers them: a safe place for a new one, its command, and its newest proofs."""
+
+import shlex
+import shutil
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from d2p.data.sets import short_name
+from d2p.errors import InputError
+from d2p.training.config import load_preset
+from d2p.training.launch import new_run, train_in_background
+from d2p.training.proof_log import FoundProof
+from d2p.training.run_folder import RunFolder, RunPlan
+
+LONGEST_NAME = 60
+
+
+class Launch(NamedTuple):
+    """Apart from the problems, each field is the option of `d2p train` of that name."""
+
+    problems: str
+    out: Path
+    preset: str
+    minutes: float | None = None
+    seed: int | None = None
+    workers: int | None = None
+    valid: str | None = None
+    model: str | None = None
+
+    @property
+    def command(self) -> str:
+        options = [(f"--{name}", str(value)) for name, value in self._asdict().items() if value is not None]
+        return shlex.join(["d2p", "train", self.problems, *[word for pair in options[1:] for word in pair]])
+
+    def start(self) -> RunFolder:
+        config = load_preset(self.preset, minutes=self.minutes, seed=self.seed, workers=self.workers)
+        run = new_run(self.out, config, self.problems, self.valid, self.model)
+        train_in_background(run)
+        return run
+
+
+def run_path(home: Path, name: str, problems: str) -> Path:
+    """A new folder directly in `home`. With no name given, it is named after the problems."""
+    names = (f"{short_name(problems).lstrip('.')[: LONGEST_NAME - 8]}-{number}" for number in count(1))
+    name = name or next(unused for unused in names if not (home / unused).exists())
+    if name.startswith(".") or not name.isprintable() or {"/", "\\"} & set(name) or len(name) > LONGEST_NAME:
+        raise InputError(f"a run's name has no slash, no dot in front, and up to {LONGEST_NAME} characters")
+    if (home / name).exists():
+        raise InputError(f"there is a run called {name} already; choose another name")
+    return home / name
+
+
+def delete_run(run: RunFolder) -> None:
+    """A run that is only linked to loses its link."""
+    if not run.exists or run.is_running:
+        raise InputError(f"{run.path.name} is being trained, or is gone already")
+    if run.path.is_symlink():
+        run.path.unlink()
+    else:
+        shutil.rmtree(run.path)
+
+
+def plan_as_table(plan: RunPlan) -> dict[str, str]:
+    """Every setting, by its dotted name."""
+    sources = {"problems": plan.problems, "held out": plan.valid, "started from": plan.start_from}
+    table = {name: short_name(source) if source else "" for name, source in sources.items()}
+    for name, value in plan.config.model_dump().items():
+        parts = {f"{name}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {name: value}
+        table |= {key: "" if part in (None, ()) else str(part) for key, part in parts.items()}
+    return table
+
+
+def newly_proved(run: RunFolder) -> list[FoundProof]:
+    """Each problem's first proof, the latest first."""
+    first: dict[str, FoundProof] = {}
+    for proof in run.proofs():
+        first.setdefault(proof.problem, proof)
+    return list(first.values())[::-1]

@@ -1,0 +1,42 @@
+"""A printed proof, turned back into the actions that replay it."""
+
+import re
+
+from d2p.calculus.episodes import checked_proof
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.proof import Proof
+from d2p.calculus.proof_reading import check_printed
+from d2p.errors import InputError, ProofRejected
+from d2p.logic.problem import Problem
+
+
+def problem_named_in(text: str) -> str | None:
+    named = re.search(r'^% SZS status \w+ for (.*?)\r?$|"problem": "([^"]*)"', text, re.MULTILINE)
+    return named and (named[1] or named[2])
+
+
+def reopen(problem: Problem, text: str) -> tuple[Matrix, list[int]]:
+    """Reads what `d2p prove` printed or the explorer exported, as TPTP or JSON, and checks it."""
+    proof = check_printed(problem, text)
+    matrix = Matrix(proof.form)
+    actions = _actions_of(proof, matrix)
+    try:
+        checked_proof(matrix, actions)
+    except (InputError, ProofRejected):
+        raise InputError(
+            "the proof is right, but it is not one that D2P's rules build, so it cannot be replayed"
+        ) from None
+    return matrix, actions
+
+
+def _actions_of(proof: Proof, matrix: Matrix) -> list[int]:
+    actions, depths = [], list[int]()
+    for step in proof.steps:
+        depths.append(0 if step.goal is None else depths[step.goal.step] + 1)
+        if step.rule == "start":
+            actions.append(matrix.first_start + step.clause)
+        elif step.rule == "extension":
+            actions.append(matrix.literals_of(step.clause)[step.entry])
+        elif step.rule == "reduction" and step.goal and step.partner:
+            actions.append(matrix.first_reduction + depths[step.goal.step] - depths[step.partner.step] - 1)
+    return actions

@@ -1,0 +1,150 @@
+"""The goals, actions and states met in one problem, and what a model makes of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from d2p.calculus.episodes import states_along
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import State
+from d2p.logic.terms import Literal
+from d2p.measure.samples import Episode, sample_episodes
+from d2p.model.actions import embed_actions
+from d2p.model.behaviour import value_logits
+from d2p.model.decoding import decode, decode_summaries, summarise
+from d2p.model.environment import decode_state, first_state, read_problems
+from d2p.model.latent import summaries_of
+from d2p.model.networks import Model
+from d2p.model.scene import Scene, by_itself, fits
+from d2p.views.marking import wrong_tokens
+
+KINDS = ("goals", "actions", "states")
+OUTCOMES = {"proof": "on a proof", "failed": "in a failed attempt", "random": "in random play"}
+MOST_ACTIONS_FOLLOWED = 300
+
+
+class Item(NamedTuple):
+    """A goal, an ordered clause with its entry first, or a state's slots."""
+
+    literals: tuple[Literal, ...]
+    decoded: tuple[Literal, ...]  # From its token latents.
+    from_summary: Literal | None  # Only a goal has a summary that can be decoded.
+    line: tuple[int, ...]  # The actions up to where it was first met.
+    depth: int
+    value: float  # The critic's, of the state in which it was met, or to which the action led.
+    outcome: str
+
+    @property
+    def error(self) -> float:
+        """The share of wrong tokens; for a goal, by the harder way, from its summary."""
+        return wrong_tokens(self.literals, [self.from_summary] if self.from_summary else self.decoded)
+
+
+class Embedded(NamedTuple):
+    items: list[Item]
+    vectors: np.ndarray  # [items, width]
+    walks: list[list[int]]  # For each episode, its items in order.
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    matrix: Matrix
+    episodes: list[Episode]
+    embedded: dict[str, Embedded]  # By kind.
+
+
+class _Visit(NamedTuple):
+    line: tuple[int, ...]
+    state: State
+    episode: int
+
+
+def episode_along(matrix: Matrix, line: Sequence[int]) -> Episode:
+    """As far as the model takes its states, and for no more than MOST_ACTIONS_FOLLOWED."""
+    states = states_along(matrix, line[:MOST_ACTIONS_FOLLOWED], keep=fits)
+    is_proof = any(state.proved for state in states_along(matrix, line, len(line)))
+    return Episode("proof" if is_proof else "failed", list(line), states)
+
+
+@torch.no_grad()
+def survey(model: Model, matrix: Matrix, episodes: Sequence[Episode] = (), samples: int = 1) -> Survey:
+    """Embeds `episodes`, and `samples` times a proof, the policy's failed attempts and random play."""
+    scene, rng = read_problems(model, [matrix]), np.random.default_rng(0)
+    episodes = [*episodes, *[e for _ in range(samples) for e in sample_episodes(model, scene, rng)]]
+    visits = [
+        _Visit(tuple(episode.actions[:done]), state, number)
+        for number, episode in enumerate(episodes)
+        for done, state in enumerate(episode.states)
+    ]
+    latents = scene.observe([0] * len(visits), [visit.state for visit in visits])
+    critic = value_logits(scene.world.behaviour, latents).sigmoid().tolist()
+    values = [
+        v if visit.state.legal else float(visit.state.proved) for visit, v in zip(visits, critic, strict=True)
+    ]
+
+    def gather(keys: Sequence[object]) -> tuple[list[int], list[list[int]]]:
+        """One visit for each distinct key, from a proof if there is one; and each episode's walk."""
+        chosen: dict[object, int] = {}
+        for index in sorted(range(len(keys)), key=lambda i: episodes[visits[i].episode].kind != "proof"):
+            if keys[index] is not None:
+                chosen.setdefault(keys[index], index)
+        numbers, walks = {key: n for n, key in enumerate(chosen)}, [list[int]() for _ in episodes]
+        for key, visit in zip(keys, visits, strict=True):
+            walks[visit.episode] += [] if key is None else [numbers[key]]
+        return list(chosen.values()), walks
+
+    def item(
+        index: int, real: Sequence[Literal], decoded: Sequence[Literal], summary: Literal | None = None
+    ) -> Item:
+        line, state, episode = visits[index]
+        depth, outcome = state.slots[0].depth if state.slots else 0, OUTCOMES[episodes[episode].kind]
+        return Item(tuple(real), tuple(decoded), summary, line, depth, values[index], outcome)
+
+    goals = [by_itself(visit.state.slots[0].literal) if visit.state.slots else None for visit in visits]
+    met, walks = gather(goals)
+    real = [goal for index in met if (goal := goals[index])]
+    gists, decoded, from_summaries = embed_goals(scene, real)
+    versions = zip(met, real, decoded, from_summaries, strict=True)
+    embedded = {"goals": Embedded([item(i, [a], [b], c) for i, a, b, c in versions], gists, walks)}
+
+    met, walks = gather(
+        [v.line[-1] if v.line and v.line[-1] < matrix.first_reduction else None for v in visits]
+    )
+    actions, start = [visits[index].line[-1] for index in met], first_state(scene)[0]
+    vectors = embed_actions(scene, [(start, a) for a in actions]).numpy() if met else gists[:0]
+    items = [item(index, *_ordered_clause(scene, action)) for index, action in zip(met, actions, strict=True)]
+    embedded["actions"] = Embedded(items, vectors, walks)
+
+    met, walks = gather([visit.state.slots or None for visit in visits])
+    items = [
+        item(
+            i,
+            [s.literal for s in visits[i].state.slots],
+            [s.literal for s in decode_state(scene, latents[i])],
+        )
+        for i in met
+    ]
+    embedded["states"] = Embedded(items, summaries_of(latents).numpy()[met], walks)
+    return Survey(matrix, episodes, embedded)
+
+
+@torch.no_grad()
+def embed_goals(scene: Scene, goals: Sequence[Literal]) -> tuple[np.ndarray, list[Literal], list[Literal]]:
+    """Their gists [goals, width], and what their latents and their summaries decode to."""
+    if not goals:
+        return scene.memory.gists.all[:0].numpy(), [], []
+    slots = scene.encode([0] * len(goals), list(goals)).slots
+    from_summaries = decode_summaries(scene, 0, summarise(scene, slots))
+    return scene.memory.gists_of(slots).numpy(), decode(scene, 0, slots), from_summaries
+
+
+def _ordered_clause(scene: Scene, action: int) -> tuple[list[Literal], list[Literal]]:
+    """The real literals and the decoded ones."""
+    matrix = scene.matrices[0]
+    span, slots = matrix.literals_of(matrix.clause_of(action)), scene.clauses[0, matrix.clause_of(action)]
+    order = sorted(range(len(span)), key=lambda place: span[place] != action)
+    decoded = decode(scene, 0, slots, as_clause=True) if slots else []
+    return [matrix.literals[span[place]] for place in order], [decoded[place] for place in order]

@@ -1,0 +1,77 @@
+"""Bringing problems of one's own: by upload, or by typing."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from d2p.data.sets import open_set
+from d2p.errors import D2PError, InputError
+from d2p.logic.problem import parse, read_file
+from d2p.views.uploads import as_problem_name, save_upload
+from explorer import library
+from explorer.components import show
+from explorer.place import here
+from explorer.text import counted, errors_as_notes
+
+_LONGEST_EDITED = 200_000
+_TYPED = "typed.p"
+_TEMPLATE = """fof(men_are_mortal, axiom, ![X]: (man(X) => mortal(X))).
+fof(goal, conjecture, man(socrates) => mortal(socrates)).
+"""
+
+
+def uploaded_set(uploads: Sequence[UploadedFile]) -> str:
+    """Stores the files, and returns the name of the set that they make."""
+    names = [upload.name for upload in uploads]
+    if len(names) == 1:
+        names = [as_problem_name(names[0])]
+    folder = save_upload({name: upload.getvalue() for name, upload in zip(names, uploads, strict=True)})
+    try:
+        open_set(str(folder))
+    except InputError as error:
+        raise InputError(str(error).replace(str(folder), "the upload")) from None
+    return library.UPLOAD + folder.name
+
+
+@st.dialog("Upload a problem")
+def upload_dialog() -> None:
+    uploads = st.file_uploader(
+        "A TPTP file with the files that it includes, or a .zip or .tar.* of many", accept_multiple_files=True
+    )
+    st.caption("An include reaches the files uploaded with it, and the TPTP library if its variable is set.")
+    if st.button("Open these files", type="primary", disabled=not uploads):
+        with errors_as_notes():
+            here().open(uploaded_set(uploads))
+            st.rerun()
+
+
+@st.dialog("Type a problem in TPTP", width="large")
+def type_dialog() -> None:
+    with errors_as_notes():
+        if "typed" not in st.session_state:
+            st.session_state["typed"] = {"text": _present_text(), "done": False}
+        typed = st.session_state["typed"]
+        text, span, is_wrong = typed["text"], None, False
+        try:
+            problem = parse(text, _TYPED, save_upload({}))
+            formulas, conjectures = len(problem.statements), len(problem.conjectures)
+            verdict = f"It reads: {counted(formulas, 'formula')}, with {counted(conjectures, 'conjecture')}."
+        except D2PError as error:
+            verdict, is_wrong = str(error).removeprefix(f"{_TYPED}, "), True
+            span = error.span[1:] if error.span and error.span[0] == _TYPED else None
+        if typed["done"] and not is_wrong:
+            here().open(library.UPLOAD + save_upload({_TYPED: text.encode(errors="replace")}).name)
+            st.rerun()
+        data = {"text": text, "verdict": verdict, "isWrong": is_wrong, "span": span}
+        show("editor", data, "editor", typed.update)
+
+
+def _present_text() -> str:
+    with suppress(D2PError, OSError):
+        file: Path = library.source().file
+        if file.stat().st_size <= _LONGEST_EDITED:
+            return "\n".join(read_file(file).splitlines()) + "\n"
+    return _TEMPLATE

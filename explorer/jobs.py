@@ -1,0 +1,103 @@
+"""Long work in a thread, with its progress on the page and a button that cancels it."""
+
+import math
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from d2p.budget import Budget
+from d2p.errors import D2PError
+
+Made = TypeVar("Made")
+_PATIENCE_SECONDS, _POLL_SECONDS = 0.4, 0.3
+
+
+class Job(Generic[Made]):
+    """The work reads the clock through `budget`, and cancelling makes that run out."""
+
+    def __init__(self, key: Hashable, work: Callable[["Job[Made]"], Made]) -> None:
+        self.key, self.budget, self.cancelled = key, Budget(), False
+        self.progress: Callable[[], tuple[float, str]] = lambda: (0.0, "Starting")
+        self.on_cancel: Callable[[], None] = lambda: None
+        self.made: Made | None = None
+        self.error: Exception | None = None
+        self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self.thread.start()
+
+    def spend(self, budget: Budget) -> Budget:
+        self.budget = budget
+        if self.cancelled:
+            self.cancel()
+        return budget
+
+    def report(self, share: float, text: str) -> None:
+        self.progress = lambda: (share, text)
+        self.budget.check_time()
+
+    def cancel(self) -> None:
+        if self.thread.is_alive():
+            self.cancelled, self.budget.deadline = True, -math.inf
+            self.on_cancel()
+
+    def _run(self, work: Callable[["Job[Made]"], Made]) -> None:
+        try:
+            self.made = work(self)
+        except Exception as error:  # It is raised again on the page.
+            self.error = None if self.cancelled and isinstance(error, D2PError | OSError) else error
+
+
+def _cancel_all(jobs: dict[str, Job[Any]]) -> None:
+    for job in jobs.values():
+        job.cancel()
+
+
+@st.cache_resource(scope="session", on_release=_cancel_all, show_spinner=False)
+def _jobs() -> dict[str, Job[Any]]:
+    return {}
+
+
+def job_for(name: str, key: Hashable, work: Callable[[Job[Made]], Made]) -> Job[Made]:
+    """A tab has one job of each name. A new key cancels the one before, and so does closing the tab."""
+    jobs = _jobs()
+    if name not in jobs or jobs[name].key != key:
+        forget(name)
+        jobs[name] = Job(key, work)
+        jobs[name].thread.join(_PATIENCE_SECONDS)
+    return jobs[name]
+
+
+def forget(name: str) -> None:
+    if job := _jobs().pop(name, None):
+        job.cancel()
+
+
+def is_done(job: Job[Any], name: str) -> bool:
+    """Shows the progress until it is, and then draws the page again."""
+    if job.thread.is_alive():
+        _watch(job, name)
+        return False
+    if job.error:
+        raise job.error
+    return True
+
+
+def awaited(name: str, key: Hashable, work: Callable[[Job[Made]], Made]) -> Made | None:
+    """What the work made. Until then, its progress; or if it was cancelled, a way to start again."""
+    job = job_for(name, key, work)
+    if not is_done(job, name):
+        return None
+    if job.made is None:
+        st.button("Cancelled. Start again", key=f"restart {name}", on_click=forget, args=(name,))
+    return job.made
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _watch(job: Job[Any], name: str) -> None:
+    if not job.thread.is_alive():
+        st.rerun()
+    share, text = job.progress()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(max(0.0, min(1.0, share)), text)
+        st.button("Cancel", key=f"cancel {name}", on_click=job.cancel, disabled=job.cancelled)

@@ -1,0 +1,187 @@
+"""The sets, problems and models on offer, and what is made of them once for all tabs."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import streamlit as st
+
+from d2p.budget import Budget
+from d2p.calculus.matrix import Matrix
+from d2p.data.examples import examples
+from d2p.data.sets import available_sets, open_set, short_name
+from d2p.errors import InputError
+from d2p.logic.clauses import clausal_form
+from d2p.logic.notation import Notation
+from d2p.logic.problem import parse, read_file
+from d2p.model.checkpoint import weights_file
+from d2p.paths import SHIPPED_MODEL
+from d2p.prover import prove
+from d2p.search.warm_up import warm_up
+from d2p.training.run_folder import RunFolder
+from d2p.views.replay import Replay, replay_line
+from d2p.views.uploads import base_name, is_archive, saved_uploads, uploads_folder
+from d2p.workspace import runs_folder
+from explorer.place import here
+
+if TYPE_CHECKING:
+    from d2p.model.networks import Model
+
+UPLOAD = "upload:"
+_READING_SECONDS, _GLANCE_SECONDS, _GLANCE_INFERENCES = 60, 2, 100_000
+
+
+class Source(NamedTuple):
+    file: Path
+    modified: int  # Part of every cache key, so that a file that was edited is read again.
+
+    @classmethod
+    def of(cls, file: Path) -> "Source":
+        return cls(file, file.stat().st_mtime_ns)
+
+
+def set_names() -> list[str]:
+    opened = [name for name in [os.environ.get("D2P_OPEN")] if name]
+    return [*opened, *available_sets(), *[UPLOAD + folder.name for folder in saved_uploads()]]
+
+
+def set_title(name: str) -> str:
+    if name.startswith(UPLOAD):
+        title, _, digest = name.removeprefix(UPLOAD).rpartition("-")
+        return f"{title} (upload {digest[:4]})"
+    return short_name(name) if os.sep in name else name
+
+
+def set_path(name: str) -> str:
+    """The set as the command line names it."""
+    is_upload = name.startswith(UPLOAD)
+    return (
+        str(uploads_folder() / base_name(name.removeprefix(UPLOAD)))
+        if is_upload
+        else os.path.expanduser(name)
+    )
+
+
+def set_at(path: str) -> str:
+    return UPLOAD + Path(path).name if Path(path).parent == uploads_folder() else path
+
+
+@st.cache_resource(max_entries=16, ttl=600, show_spinner="Listing the set")
+def problems_of(name: str) -> dict[str, Path]:
+    path = set_path(name)
+    if name.startswith(UPLOAD) and not os.path.isdir(path):
+        raise InputError(f"{set_title(name)} is not in this workspace: upload it again")
+    if os.path.isfile(path) and not is_archive(path):
+        return {Path(path).stem: Path(path)}
+    return open_set(path)
+
+
+def source() -> Source:
+    place = here()
+    problems = problems_of(place.set)
+    place.problem = place.problem or next(iter(problems))
+    if place.problem not in problems:
+        raise InputError(f"{set_title(place.set)} has no problem {place.problem}; choose one in the sidebar")
+    return Source.of(problems[place.problem])
+
+
+def title_and_story() -> tuple[str, str]:
+    place = here()
+    example = examples().get(place.problem) if place.set == "examples" else None
+    return (example.title, example.about) if example else (place.problem or set_title(place.set), "")
+
+
+@lru_cache(maxsize=64)
+def matrix_of(source: Source, translation: str = "standard") -> Matrix:
+    budget = Budget(_READING_SECONDS)
+    problem = parse(read_file(source.file), source.file.name, source.file.parent, budget)
+    return Matrix(clausal_form(problem, translation, budget), budget)
+
+
+def matrix() -> Matrix:
+    _kernel_ready()
+    return matrix_of(source(), here().translation)
+
+
+@st.cache_resource(show_spinner="Loading the kernel. The first time it is compiled, in about half a minute.")
+def _kernel_ready() -> None:
+    warm_up()
+
+
+def notation() -> Notation:
+    return Notation(matrix().signature, here().tptp)
+
+
+@lru_cache(maxsize=32)
+def replay_of(matrix: Matrix, line: tuple[int, ...], tptp: bool) -> Replay:
+    return replay_line(matrix, line, tptp)
+
+
+def replay() -> Replay:
+    """Of the line on show. One that does not fit the problem, as from an old link, is dropped."""
+    place, current = here(), matrix()
+    try:
+        told = replay_of(current, place.line, place.tptp)
+    except InputError:
+        st.toast("The steps in this link do not fit the problem, so they were dropped.")
+        place.follow(())
+        return replay()
+    place.step = min(place.step, len(told.steps))
+    return told
+
+
+def glance_for_proof() -> None:
+    """Gives a problem that has not been to the Proof page a line to step along, if one is quick to find."""
+    place = here()
+    if not place.line and place.notes.keys().isdisjoint({"asked", "glanced"}):
+        place.notes["glanced"] = True
+        result = prove(
+            matrix().form.problem, time=_GLANCE_SECONDS, inferences=_GLANCE_INFERENCES, model=weights().file
+        )
+        place.follow(result.actions, result.proof.form.translation if result.proof else None, step=0)
+
+
+def played() -> tuple[int, ...]:
+    """The actions up to the selected step."""
+    told = replay()
+    return here().line[: told.actions_at(here().step)]
+
+
+def runs_home() -> Path:
+    return Path(os.environ.get("D2P_RUNS") or runs_folder())
+
+
+def runs() -> dict[str, RunFolder]:
+    """By name, the newest first. Those in `./runs` are listed too, unless a folder was chosen."""
+    homes = [runs_home()] if "D2P_RUNS" in os.environ else [Path("runs"), runs_home()]
+    plans = {plan.parent.name: plan for home in homes for plan in home.glob("*/run.json")}
+    newest = sorted(plans.values(), key=lambda plan: -plan.stat().st_mtime)
+    return {plan.parent.name: RunFolder(plan.parent) for plan in newest}
+
+
+def weights() -> Source:
+    """A run that is training writes new weights all the time. A tab keeps its own until it asks for those."""
+    name = here().model
+    if name and name not in runs():
+        raise InputError(f"there is no run {name}; choose a model in the sidebar")
+    latest = Source.of(weights_file(runs()[name].path if name else SHIPPED_MODEL))
+    if st.session_state.get("weights", latest).file != latest.file:
+        del st.session_state["weights"]
+    held: Source = st.session_state.setdefault("weights", latest)
+    return held
+
+
+@lru_cache(maxsize=8)
+def model_of(weights: Source) -> "Model":
+    from d2p.model.networks import load_model
+
+    return load_model(weights.file)
+
+
+@st.cache_resource(show_spinner="Loading PyTorch")
+def torch_ready() -> None:
+    """Only the pages that run the world model wait for it."""
+    import torch
+
+    torch.set_num_threads(1)

@@ -1,0 +1,78 @@
+"""Where one browser tab stands: what all pages share, and what the address restores."""
+
+import base64
+import os
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from d2p.logic.clauses import TRANSLATIONS
+
+FIRST_EXAMPLE = "puzzles/lighthouse"
+_LONGEST_LINE = 1 << 20
+
+
+@dataclass
+class Place:
+    set: str = "examples"
+    problem: str = FIRST_EXAMPLE
+    model: str = ""  # A run's name, or nothing for the shipped model.
+    translation: str = "standard"
+    line: tuple[int, ...] = ()  # The actions of the proof or the attempt on show.
+    step: int = 0  # Of its tableau.
+    view: str = "Replay"
+    tptp: bool = False
+    notes: dict[str, Any] = field(default_factory=dict)  # What pages remember about this problem.
+
+    def open(self, set_name: str, problem: str = "") -> None:
+        """With no problem named, the set's first."""
+        self.set, self.problem, self.notes = set_name, problem, {}
+        self.follow((), "standard")
+
+    def follow(self, line: Sequence[int], translation: str | None = None, step: int = 1) -> None:
+        self.line, self.step = tuple(map(int, line)), step if line else 0
+        self.translation = translation or self.translation
+
+    def query(self) -> str:
+        usual, fields = Place(problem=""), ("set", "problem", "model", "translation", "step", "view", "tptp")
+        differing = {
+            name: getattr(self, name) for name in fields if getattr(self, name) != getattr(usual, name)
+        }
+        packed = base64.urlsafe_b64encode(zlib.compress(" ".join(map(str, self.line)).encode())).decode()
+        return urlencode(differing | ({"line": packed} if self.line else {}), safe="/:")
+
+
+def from_query(query: dict[str, str]) -> Place:
+    """Whatever is malformed keeps its default."""
+    place = Place(model=query.get("model", ""), view=query.get("view", "Replay"), tptp="tptp" in query)
+    if "set" in query or "problem" in query:
+        place.open(query.get("set", place.set), query.get("problem", ""))
+    elif opened := os.environ.get("D2P_OPEN"):
+        place.open(opened)
+    if (translation := query.get("translation", place.translation)) in TRANSLATIONS:
+        with suppress(ValueError, zlib.error):
+            line = zlib.decompressobj().decompress(
+                base64.urlsafe_b64decode(query.get("line", "")), _LONGEST_LINE
+            )
+            place.follow([int(action) for action in line.split()], translation)
+            place.step = max(0, int(query.get("step", "0")))
+    return place
+
+
+def here() -> Place:
+    if "place" not in st.session_state:
+        st.session_state["place"] = from_query(st.query_params.to_dict())
+    place: Place = st.session_state["place"]
+    return place
+
+
+def open_in_proof(line: Sequence[int], translation: str | None = None, step: int = 1) -> None:
+    """Leaves the page, so call it from the page itself and not from a callback."""
+    here().follow(line, translation, step)
+    here().view = "Replay"
+    st.switch_page("screens/proof.py")

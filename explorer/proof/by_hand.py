@@ -1,0 +1,190 @@
+"""Proving by hand."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import streamlit as st
+
+from d2p.budget import Budget
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.state import Outcome, State
+from d2p.errors import D2PError, LimitExceeded, OutOfTime
+from d2p.model.checkpoint import read_checkpoint
+from d2p.search.engines import open_engine
+from d2p.search.priced import priced_strategies, unguided_strategies
+from d2p.views.by_hand import Line, Move, Notebook, describe, rated_moves
+from d2p.views.dead_ends import why_stuck
+from d2p.views.finishing import finish
+from explorer import library
+from explorer.components import Row, meter, table
+from explorer.jobs import Job, forget, is_done, job_for
+from explorer.place import here
+from explorer.proof.replaying import tableau_so_far
+from explorer.proof.searching import Request, effort_so_far
+from explorer.text import counted, note
+from explorer.widgets import synced
+
+_HINT_INFERENCES = 300_000
+_MOST_LISTED = 300
+
+
+def by_hand(request: Request) -> None:
+    place, matrix = here(), library.matrix()
+    book: Notebook = place.notes.setdefault(f"notebook {place.translation}", Notebook())
+    if (
+        place.notes.keys().isdisjoint({"asked", "glanced"}) and book.lines == [()] and place.line
+    ):  # Opened by a link.
+        book.go_to(place.line)
+        book.seek(len(library.played()))
+    told = library.replay_of(matrix, book.line, place.tptp)
+    state = _state(matrix, book.played, request.engine)
+    _toolbar(book, state)
+    drawing, choices = st.columns([5, 4])
+    with choices:
+        hinted = _help(book, request)
+        if state.proved and told.proof:
+            note(f"Every branch is closed, and the checker agrees: {told.proof.status}.", "good")
+        elif state.dead_end:
+            is_last = book.played and book.played == book.line
+            note(told.frames[-1].note if is_last else why_stuck(matrix, state, library.notation()), "bad")
+        else:
+            _moves(book, state, hinted)
+    with drawing:
+        if book.played:
+            tableau_so_far(book.line, told.step_after(book.cursor))
+        else:
+            note("The tableau is empty. Choose a clause to start with, usually one from the conjecture.")
+
+
+@lru_cache(maxsize=64)
+def _state(matrix: Matrix, line: Line, engine_name: str) -> State:
+    engine = open_engine(engine_name, matrix)
+    engine.go_to(line)
+    return engine.state()
+
+
+@lru_cache(maxsize=64)
+def _rated(matrix: Matrix, line: Line, state: State, weights: library.Source) -> tuple[list[Move], str]:
+    """The moves, and why the model has no opinion of them, if it has none."""
+    from d2p.model.environment import read_problems
+    from d2p.search.guidance import single_judge
+
+    try:
+        judge = single_judge(read_problems(library.model_of(weights), [matrix]))
+    except D2PError as error:
+        return rated_moves(matrix, line, state, None), str(error)
+    return rated_moves(matrix, line, state, judge), ""
+
+
+def _publish(book: Notebook) -> None:
+    """Makes the notebook's position the one that all pages share."""
+    place = here()
+    told = library.replay_of(library.matrix_of(library.source(), place.translation), book.line, place.tptp)
+    place.follow(book.line, step=told.step_after(book.cursor))
+    place.notes.pop("help", None)
+    forget("help")
+
+
+def _toolbar(book: Notebook, state: State) -> None:
+    def then_publish(change: Callable[[Any], None]) -> Callable[[Any], None]:
+        def apply(argument: Any) -> None:
+            change(argument)
+            _publish(book)
+
+        return apply
+
+    seek, shared = then_publish(book.seek), library.played()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for name, cursor in (("Start again", 0), ("Undo", book.cursor - 1), ("Redo", book.cursor + 1)):
+            is_possible = cursor != book.cursor and 0 <= cursor <= len(book.line)
+            st.button(name, disabled=not is_possible, on_click=seek, args=(cursor,))
+        for name in ("Hint", "Finish from here"):
+            st.button(name, disabled=not state.legal, on_click=here().notes.update, args=({"help": name},))
+        if len(book.lines) > 1:
+            titles = [
+                f"{f'Side line {index}' if index else 'Main line'}: {counted(len(line), 'move')}"
+                for index, line in enumerate(book.lines)
+            ]
+            chosen = synced(
+                "line", titles[book.current], lambda title: then_publish(book.switch)(titles.index(title))
+            )
+            st.selectbox("Line", titles, label_visibility="collapsed", width=200, **chosen)
+            st.button("Make it the main line", disabled=not book.current, on_click=book.promote)
+        if shared != book.played and shared:
+            st.button(f"Take over at step {here().step}", on_click=then_publish(book.go_to), args=(shared,))
+
+
+def _help(book: Notebook, request: Request) -> int | None:
+    """Searches on from here if that was asked for. Returns the move to point at."""
+    if (wanted := here().notes.get("help")) is None:
+        return None
+    matrix, line, weights = library.matrix(), book.played, library.weights()
+
+    def search(job: Job[Outcome]) -> Outcome:
+        budget = job.spend(
+            Budget(request.seconds, _HINT_INFERENCES) if wanted == "Hint" else request.budget()
+        )
+        job.progress = lambda: effort_so_far(budget)
+        with suppress(OutOfTime):
+            strategies = unguided_strategies(matrix)
+            with suppress(LimitExceeded):  # Too large for the model.
+                prices = read_checkpoint(weights.file).structure_encoder().prices(matrix)
+                strategies = priced_strategies(matrix, prices) + strategies[:1]
+            return finish(matrix, line, strategies, budget)
+        return Outcome()
+
+    job = job_for("help", (matrix, line, weights, wanted, request), search)
+    if not is_done(job, "help"):
+        return None
+    actions, ran_dry = job.made or Outcome()
+    if actions and wanted == "Hint":
+        note(
+            f"Hint: the marked move leads to a proof, in {counted(len(actions) - len(line), 'move')}.", "good"
+        )
+        return actions[len(line)]
+    if actions:
+        book.go_to(tuple(actions))
+        _publish(book)
+        st.rerun()
+    elif ran_dry:
+        note("A complete search from here ran dry: no proof goes on from this position.", "bad")
+    else:
+        note(
+            "The search found no proof from here within its limit. The model's favourite is at the top.",
+            "open",
+        )
+    return None
+
+
+def _moves(book: Notebook, state: State, hinted: int | None) -> None:
+    matrix, notation = library.matrix(), library.notation()
+    library.torch_ready()
+    moves, excuse = _rated(matrix, book.played, state, library.weights())
+    rows = []
+    for action, probability, value, ending in sorted(moves, key=lambda move: move.action != hinted)[
+        :_MOST_LISTED
+    ]:
+        rule, source, text = describe(matrix, action, notation, state)
+        caption = f"{rule} with {source}" + (f" → {ending}" if ending else "")
+        cells = [[{"small": caption}, text], meter(probability), meter(value)]
+        rows.append(Row(cells, action, "good" if action == hinted else None))
+
+    def play(action: int) -> None:
+        book.go_to((*position, action))
+        _publish(book)
+
+    position = book.played
+    table(
+        "Legal moves",
+        ["click a move to play it", "probability", "value"],
+        rows,
+        play,
+        "calc(100vh - 290px)",
+        hash((matrix, position)),
+    )
+    if len(moves) > _MOST_LISTED:
+        st.caption(f"These are the first {_MOST_LISTED} of {len(moves):,} moves.")
+    if excuse:
+        note(f"The model cannot rate these moves: {excuse}.")

@@ -1,0 +1,86 @@
+"""Saving the proof on show, and opening a saved one."""
+
+import re
+from collections.abc import Callable
+
+import streamlit as st
+
+from d2p.export.latex import proof_as_latex
+from d2p.export.page import proof_as_html
+from d2p.export.svg import proof_as_svg
+from d2p.logic.notation import clipped
+from d2p.logic.problem import read_text
+from d2p.output import format_result
+from d2p.prover import Result
+from d2p.views.saved_proofs import problem_named_in, reopen
+from explorer import library
+from explorer.place import here
+from explorer.text import errors_as_notes, note
+
+_LONGEST_LISTING = 60_000
+
+
+def export(found: Result | None) -> None:
+    saving, opening = st.columns([5, 2])
+    with saving:
+        _save(found)
+    with opening, errors_as_notes():
+        _open()
+
+
+def _save(found: Result | None) -> None:
+    place, matrix, proof = here(), library.matrix(), library.replay().proof
+    if proof is None:
+        note("There is no finished proof on show, so there is nothing to save.")
+        return
+    name, line, tptp, title = matrix.form.problem.name, place.line, place.tptp, library.title_and_story()[0]
+    result = (
+        found
+        if found and found.actions == line
+        else Result(name, proof.status, "explorer", len(proof.steps), 0.0, proof)
+    )
+    formats: dict[str, tuple[str, str, Callable[[], str]]] = {
+        "HTML replay": (
+            "html",
+            "One file for students: it needs no D2P and no network.",
+            lambda: proof_as_html(matrix, line, title, tptp),
+        ),
+        "TPTP": (
+            "tptp",
+            "`d2p check` verifies it, and it opens here again.",
+            lambda: format_result(result) + "\n",
+        ),
+        "JSON": ("json", "For programs. It opens here again too.", lambda: format_result(result, "json")),
+        "SVG": ("svg", "The closed tableau, as a picture.", lambda: proof_as_svg(proof, tptp)),
+        "LaTeX": ("tex", "The closed tableau, for the `forest` package.", lambda: proof_as_latex(proof)),
+    }
+    stem = re.sub(r"[^\w+-]+", "_", name)
+    with st.container(horizontal=True):
+        for label, (suffix, about, write) in formats.items():
+            st.download_button(
+                label,
+                write,
+                f"{stem}-proof.{suffix}",
+                help=about,
+                icon=":material/download:",
+                on_click="ignore",
+            )
+    st.code(clipped(format_result(result), _LONGEST_LISTING), language=None, wrap_lines=True, height=440)
+
+
+def _open() -> None:
+    about = "As exported here or printed by `d2p prove`. Its problem must be in the chosen set."
+    if (upload := st.file_uploader("Open a saved proof (TPTP or JSON)", help=about)) is None:
+        return
+    place = here()
+    upload.seek(0)
+    text, problems = read_text(upload, upload.name), library.problems_of(place.set)
+    named = problem_named_in(text)
+    candidates = [name for name in [place.problem, *problems] if problems[name].stem == named]
+    problem = next(iter(candidates), place.problem)
+    matrix, actions = reopen(library.matrix_of(library.Source.of(problems[problem])).form.problem, text)
+    if problem != place.problem:
+        place.open(place.set, problem)
+    place.follow(actions, matrix.form.translation)
+    place.view = "Replay"
+    st.rerun()

@@ -1,0 +1,77 @@
+"""The two replays: of the line on show, and of the search."""
+
+from functools import lru_cache
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from d2p.budget import Budget
+from d2p.calculus.matrix import Matrix
+from d2p.leancop.settings import parse_settings
+from d2p.views.glossary import GLOSSARY
+from d2p.views.replay import Replay
+from d2p.views.search_replay import STRATEGIES, first_strategy, replay_search
+from explorer import library
+from explorer.components import Event, show
+from explorer.jobs import Job, awaited
+from explorer.place import here
+from explorer.proof.searching import Request
+from explorer.text import note
+
+_RECORDINGS = (300, 1_000, 3_000, 10_000)
+
+
+@lru_cache(maxsize=8)
+def _line_data(matrix: Matrix, line: tuple[int, ...], tptp: bool) -> dict[str, Any]:
+    return _player_data(library.replay_of(matrix, line, tptp), (matrix, line, tptp))
+
+
+def _player_data(replay: Replay, identity: object) -> dict[str, Any]:
+    return replay.as_json() | {"glossary": GLOSSARY, "identity": str(hash(identity))}
+
+
+def line_replay() -> None:
+    place = here()
+    data = _line_data(library.matrix(), place.line, place.tptp)
+
+    def rested(event: Event) -> None:
+        if event["identity"] == data["identity"] and place.line:
+            place.step = event["step"]
+
+    place.step = max(place.step, 1)
+    show("player", data | {"at": place.step, "reports": True}, "proof player", rested)
+
+
+def tableau_so_far(line: tuple[int, ...], step: int) -> None:
+    """With no controls: the literals stand where they will when the whole line is played."""
+    show(
+        "player",
+        _line_data(library.matrix(), line, here().tptp) | {"at": step, "bare": True},
+        "tableau so far",
+    )
+
+
+def search_replay(request: Request, toolbar: DeltaGenerator) -> None:
+    matrix, tptp, weights = library.matrix(), here().tptp, library.weights()
+    usual = list(STRATEGIES).index(request.planner) if request.planner in STRATEGIES else 0
+    with toolbar.popover("Recording"):
+        about = "\n".join(f"- **{name}**: {about}" for name, about in STRATEGIES.items())
+        name = st.selectbox("Strategy", list(STRATEGIES), usual, help=about)
+        inferences = st.select_slider("Inferences recorded", _RECORDINGS)
+    settings = parse_settings(request.settings)
+    key = matrix, weights, name, settings, inferences, tptp
+
+    def record(job: Job[dict[str, Any]]) -> dict[str, Any]:
+        budget = job.spend(Budget(inferences=inferences))
+        job.progress = lambda: (budget.inferences / inferences, "Recording the search")
+        strategy = first_strategy(name, matrix, weights.file, settings)
+        return _player_data(replay_search(matrix, strategy, budget, tptp), key)
+
+    if (data := awaited("recording", key, record)) and data["frames"]:
+        show("player", data | {"at": 1, "searches": True}, "search player")
+    elif data:
+        note(
+            "The search takes no step: it leaves out each clause with a literal that nothing can close, "
+            "and no start clause remains. By hand shows where each one gets stuck."
+        )

@@ -1,0 +1,134 @@
+"""The search's settings in the sidebar, the search itself, and how it came out."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import streamlit as st
+
+from d2p.budget import Budget
+from d2p.leancop.engine import prolog_search
+from d2p.leancop.process import PrologProcess
+from d2p.leancop.settings import DEFAULT_SETTINGS, parse_settings
+from d2p.logic.problem import Problem
+from d2p.prover import Result, attempt
+from d2p.search.names import PLANNERS
+from d2p.search.planners import Planner, make_planner
+from explorer import library
+from explorer.jobs import Job, forget, is_done, job_for
+from explorer.place import here
+from explorer.text import counted, note
+from explorer.widgets import KEPT, switch
+
+ENGINES = {"kernel": "Built-in", "prolog": "Prolog leanCoP"}
+MOST_SECONDS = 3600.0
+_WITHOUT_PROOF = {
+    "CounterSatisfiable": "a complete search ran dry, so the conjecture does not follow",
+    "Satisfiable": "a complete search ran dry, so the formulas are consistent",
+    "Timeout": "no proof in the time given",
+    "ResourceOut": "no proof within the inferences given",
+    "User": "the search was cancelled",
+}
+
+
+class Request(NamedTuple):
+    engine: str
+    planner: str
+    settings: str
+    seconds: float
+    inferences: int | None
+
+    def budget(self) -> Budget:
+        return Budget(self.seconds, self.inferences)
+
+
+def search_controls() -> Request:
+    with st.sidebar:
+        engine = switch(
+            "Engine", list(ENGINES), format_func=ENGINES.get, width="stretch", label_visibility="visible"
+        )
+        planner, settings = "leancop", DEFAULT_SETTINGS
+        if engine == "prolog":
+            about = "Any of cut, scut, conj, comp(N), def and nodef."
+            settings = st.text_input("leanCoP's settings", settings, key="settings", help=about, **KEPT)
+        else:
+            planners = {name: about for name, about in PLANNERS.items() if name != "leancop"}
+            about = "\n".join(f"- **{name}**: {about}" for name, about in planners.items())
+            planner = st.selectbox("Planner", list(planners), key="planner", help=about, **KEPT)
+        left, right = st.columns(2)
+        seconds = left.number_input("Seconds", 0.1, MOST_SECONDS, 5.0, 1.0, "%g", key="seconds", **KEPT)
+        inferences = right.number_input(
+            "Inferences", 1, 10**12, None, key="inferences", placeholder="any", **KEPT
+        )
+        request = Request(engine, planner, settings, seconds, inferences)
+        st.button("Prove", type="primary", width="stretch", on_click=_search_again)
+    return request
+
+
+def _search_again() -> None:
+    place = here()
+    place.follow(())
+    place.view = "Replay" if place.view == "By hand" else place.view
+    place.notes.pop("result", None)
+    place.notes.pop("asked", None)
+    forget("proof")
+
+
+def found(request: Request) -> Result | None:
+    """Searches unless a line is on show already, and shows the progress meanwhile."""
+    place, source = here(), library.source()
+    if "result" not in place.notes and ("asked" in place.notes or not place.line):
+        problem = library.matrix().form.problem
+        weights, request = place.notes.setdefault("asked", (library.weights(), request))
+        job = job_for(
+            "proof", (source, weights, request), lambda job: _search(job, problem, weights, request)
+        )
+        if not is_done(job, "proof"):
+            return None
+        spent = job.budget
+        place.notes["result"] = job.made or Result(
+            problem.name, "User", request.planner, spent.inferences, spent.seconds
+        )
+    result: Result | None = place.notes.get("result")
+    if result and result.proof and not place.line and place.view != "By hand":
+        place.follow(result.actions, result.proof.form.translation)
+    return result
+
+
+def verdict(result: Result) -> None:
+    effort = f"{counted(result.inferences, 'inference')} in {result.seconds:.2g} s"
+    if result.proof:
+        steps = counted(len(result.proof.steps), "step")
+        note(f"{result.status}: {steps}, passed by the checker. {effort}.", "good")
+    else:
+        note(
+            f"{result.status}: {_WITHOUT_PROOF.get(result.status, 'this planner found no proof')}. {effort}.",
+            "open",
+        )
+
+
+def effort_so_far(budget: Budget) -> tuple[float, str]:
+    share = max(
+        budget.seconds / (budget.deadline - budget.started), budget.inferences / budget.inference_limit
+    )
+    inferences = f", {budget.inferences:,} inferences" if budget.inferences else ""
+    return share, f"Searching: {budget.seconds:.1f} s{inferences}"
+
+
+def _search(job: Job[Result], problem: Problem, weights: library.Source, request: Request) -> Result:
+    prolog = PrologProcess()  # Its own, so that other tabs never wait for it, and cancelling can end it.
+    job.on_cancel = prolog.interrupt
+    try:
+        if request.engine == "prolog":
+            settings = parse_settings(request.settings)
+            prolog.start()
+            planner = Planner(
+                "leancop", lambda m, b: prolog_search(m, settings, b, prolog), settings.translation
+            )
+        else:
+            planner = make_planner(request.planner, weights.file)
+        budget = job.spend(request.budget())
+        job.progress = lambda: effort_so_far(budget)
+        result = attempt(problem.name, lambda _: problem, planner, budget)
+    finally:
+        prolog.stop()
+    return replace(result, status="User") if job.cancelled and not result.proof else result

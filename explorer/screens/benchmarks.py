@@ -1,0 +1,202 @@
+"""Launch or load evaluations, and compare them."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from d2p.errors import D2PError, InputError
+from d2p.logic.clauses import TRANSLATIONS
+from d2p.logic.notation import mentions
+from d2p.measure.conditions import EPROVER, Conditions
+from d2p.measure.results import Record, proved, proved_against_time, proved_only_by, read_results
+from d2p.search.names import PLANNERS
+from d2p.views.evaluations import Evaluation, keep_results, kept_results, label_of
+from explorer import library
+from explorer.charts import picked_point
+from explorer.components import Row, table
+from explorer.figures.common import framed
+from explorer.place import here, open_in_proof
+from explorer.text import errors_as_notes, heading, note, remark
+from explorer.widgets import switch, synced
+
+VIEWS = ("Results", "Launch", "Load")
+_MOST_LISTED, _SHOWN_AT_FIRST, _REFRESH_SECONDS = 200, 6, 2
+memory: dict[str, Any] = st.session_state.setdefault(
+    "benchmarks", {"view": None, "shown": None, "label": None}
+)
+
+
+@st.cache_resource(show_spinner=False)
+def launched() -> list[Evaluation]:
+    """For all tabs: the latest, and any others that were running when it began."""
+    return []
+
+
+@st.cache_resource(max_entries=32, show_spinner=False)
+def records_of(source: library.Source) -> list[Record]:
+    return read_results(source.file)
+
+
+def draw() -> None:
+    about = "How many problems each {planner} proves in a given time, and which only one of them proves."
+    heading("Benchmarks", "", about)
+    files, running = kept_results(), [one for one in launched() if one.is_running]
+    view = memory["view"] or ("Results" if files or running else "Launch")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        chosen = synced("benchmarks view", view, lambda view: memory.update(view=view))
+        switch("View", VIEWS, **chosen)
+        if view == "Results":
+            offered = list(
+                dict.fromkeys([*[label_of(file) for one in running for file in one.files], *files])
+            )
+            alike = [label for label in offered if Path(label).parent == Path(offered[0]).parent]
+            shown = (
+                alike[:_SHOWN_AT_FIRST]
+                if memory["shown"] is None
+                else [s for s in memory["shown"] if s in offered]
+            )
+            chosen = synced("shown", shown, lambda labels: memory.update(shown=labels))
+            st.multiselect("Results shown", offered, label_visibility="collapsed", **chosen)
+    if view == "Launch":
+        launch()
+    elif view == "Load":
+        load()
+    else:
+        st.fragment(results, run_every=_REFRESH_SECONDS if running else None)(shown, running)
+
+
+def launch() -> None:
+    names = list(dict.fromkeys([here().set, *library.set_names()]))
+    with st.container(horizontal=True):
+        name = st.selectbox("Problem set", names, format_func=library.set_title, accept_new_options=True)
+        # E follows includes by itself, so it gets no uploads.
+        peers = [EPROVER] if shutil.which(EPROVER) and not name.startswith(library.UPLOAD) else []
+        planners = st.multiselect("Planners", [*PLANNERS, *peers], ["auto", "unguided"])
+    with st.container(horizontal=True):
+        seconds = st.number_input("Seconds for each problem", 0.01, 3600.0, 1.0, 0.5, "%g")
+        inferences = st.number_input("Inferences for each problem", 1, 10**12, None, placeholder="any")
+        workers = st.number_input("Workers", 1, os.cpu_count() or 1)
+    model = str(library.weights().file.parent) if here().model else None
+    if not planners:
+        return
+    conditions = [Conditions(planner, model, time=seconds, inferences=inferences) for planner in planners]
+    evaluation = Evaluation(library.set_path(name.strip()), conditions, workers)
+    st.caption("The same from a terminal, with the model in the sidebar:")
+    st.code(evaluation.command, language=None, wrap_lines=True)
+    if st.button("Start evaluating", type="primary"):
+        evaluation.start()
+        launched()[:] = [*[one for one in launched() if one.is_running], evaluation]
+        memory.update(view="Results", shown=list(map(label_of, evaluation.files)))
+        st.rerun()
+
+
+def load() -> None:
+    uploads = st.file_uploader("Files that `d2p eval` wrote", accept_multiple_files=True)
+    if st.button("Load these", type="primary", disabled=not uploads):
+        labels = [label_of(keep_results(upload.name, upload.getvalue())) for upload in uploads]
+        memory.update(view="Results", shown=list(dict.fromkeys(labels)))
+        st.rerun()
+
+
+def results(shown: list[str], running: list[Evaluation]) -> None:
+    if not all(one.is_running for one in running):
+        st.rerun()
+    if running:
+        done, total = sum(one.done for one in running), sum(one.total for one in running)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(min(1.0, done / total), f"Evaluating: {done:,} of {total:,} attempts")
+            if st.button("Stop"):
+                for one in running:
+                    one.stop()
+    for one in launched():
+        if one.failure:
+            note(f"An evaluation failed: {one.failure}", "bad")
+    files, loaded = kept_results(), {}
+    for label in filter(files.__contains__, shown):
+        with errors_as_notes():
+            loaded[label] = records_of(library.Source.of(files[label]))
+    if loaded := {label: records for label, records in loaded.items() if records}:
+        with errors_as_notes():
+            compare(loaded)
+    elif not running:
+        note("No results are on show. Choose some above, launch an evaluation, or load its file.")
+
+
+def compare(loaded: dict[str, list[Record]]) -> None:
+    only = proved_only_by(loaded)
+    label = memory["label"] if memory["label"] in loaded else next(iter(loaded))
+    left, right = st.columns([6, 5])
+    with left:
+        figure = framed(proved_against_time(loaded), "Proved against time", 470)
+        clicked = picked_point(figure.update_layout(legend={"orientation": "h", "y": -0.17}), "times")
+        if len({frozenset(record["problem"] for record in records) for records in loaded.values()}) > 1:
+            remark("These results do not all cover the same problems.")
+    with right:
+        rows = [
+            Row(
+                [name, f"{len(proved(all_)):,} of {len(all_):,}", f"{len(only[name]):,}"],
+                name,
+                "chosen" if name == label else None,
+            )
+            for name, all_ in loaded.items()
+        ]
+        table(
+            "Results",
+            ["results", "proved", "by it alone"],
+            rows,
+            lambda name: memory.update(label=name),
+            "170px",
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            is_alone = st.toggle("Only what no other proves", len(loaded) > 1 and bool(only[label]))
+            wanted = st.text_input("Find", placeholder="Find a problem", label_visibility="collapsed")
+        alone = set(only[label])
+        proofs = [
+            r
+            for r in proved(loaded[label])
+            if (r["problem"] in alone or not is_alone) and mentions(r["problem"], wanted)
+        ]
+        proofs.sort(key=lambda record: -record["seconds"])
+        rows = [
+            Row([r["problem"], f"{r['seconds']:.3g}", str(r.get("steps", "–"))], r["problem"])
+            for r in proofs[:_MOST_LISTED]
+        ]
+        title = (
+            f"the {_MOST_LISTED} slowest of {len(proofs):,}"
+            if len(proofs) > len(rows)
+            else "click one for its proof"
+        )
+        if name := table("Proofs", [title, "seconds", "steps"], rows, height="max(180px, 100vh - 400px)"):
+            clicked = [label, name]
+    if clicked and clicked[1]:
+        open_record(clicked[0], next(r for r in loaded[clicked[0]] if r["problem"] == clicked[1]))
+
+
+def open_record(label: str, record: Record) -> None:
+    """A record with no actions, such as E's, opens its problem, which is then searched."""
+    name, file = record["problem"], str(record.get("file", ""))
+    likely = [
+        here().set,
+        *[one for one in library.set_names() if one.removeprefix(library.UPLOAD) == Path(label).parts[0]],
+    ]
+    holders = []
+    for candidate in likely:
+        with suppress(D2PError, KeyError):
+            if os.path.abspath(library.problems_of(candidate)[name]) == file or not os.path.isfile(file):
+                holders.append((candidate, name))
+    if not holders and not os.path.isfile(file):
+        raise InputError(
+            f"the file of {name} is not on this machine; choose its set in the sidebar, and click again"
+        )
+    here().open(*(holders[0] if holders else (file, "")))
+    actions, translation = record.get("actions"), str(record.get("translation"))
+    if isinstance(actions, list) and all(isinstance(a, int) for a in actions) and translation in TRANSLATIONS:
+        open_in_proof(actions, translation)
+    open_in_proof(())
+
+
+draw()

@@ -1,0 +1,1 @@
+"""The Training page's parts: launching a run, and watching one."""

@@ -1,0 +1,166 @@
+"""One run as it trains, with others beside it for comparison."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import streamlit as st
+
+from d2p.training.launch import train_in_background
+from d2p.training.run_folder import LOG_FILE, RunFolder, RunStatus
+from d2p.views.marking import marked_text
+from d2p.views.runs import delete_run, newly_proved, plan_as_table
+from explorer import library
+from explorer.charts import chart
+from explorer.components import Row, table
+from explorer.figures.curves import (
+    THROUGHPUT,
+    Runs,
+    names_in,
+    panels_figure,
+    replay_figure,
+    solve_rate_figure,
+)
+from explorer.place import here, open_in_proof
+from explorer.text import counted, errors_as_notes, note, remark
+
+VIEWS = ("Progress", "Losses", "Replay and speed", "Reconstructions", "Settings and log")
+_REFRESH_SECONDS, _MORE_MINUTES = 3, 5
+_MOST_LISTED, _LOG_BYTES = 100, 4_000
+
+
+def watch(runs: Mapping[str, RunFolder], view: str) -> None:
+    """The chosen run comes first."""
+    signs = _signs(runs)
+    st.fragment(_live, run_every=_REFRESH_SECONDS if any(active for active, _ in signs) else None)(
+        runs, view, signs
+    )
+
+
+def _signs(runs: Mapping[str, RunFolder]) -> list[tuple[bool, bool]]:
+    return [(run.status().is_active, run.has_checkpoint) for run in runs.values()]
+
+
+def _live(runs: Mapping[str, RunFolder], view: str, signs: list[tuple[bool, bool]]) -> None:
+    with errors_as_notes():
+        if _signs(runs) != signs:
+            st.rerun()  # The sidebar lists checkpoints, and the timer stops with the run.
+        run = next(iter(runs.values()))
+        _controls(run, status := run.status())
+        metrics = {name: one.metrics() for name, one in runs.items()}
+        if view == "Settings and log" or not any(metrics.values()):
+            _settings(runs, status)
+        elif view == "Progress":
+            _progress(run, metrics)
+        elif view == "Losses":
+            losses = names_in(metrics, "loss_", "dream_")
+            chart(
+                panels_figure(metrics, losses, "Each loss against minutes, and how the dreams go", 6, 100),
+                view,
+            )
+        elif view == "Reconstructions":
+            _reconstructions(run)
+        else:
+            left, right = st.columns(2)
+            with left:
+                chart(replay_figure(next(iter(metrics.values()))), "replay")
+            with right:
+                chart(panels_figure(metrics, THROUGHPUT, "Throughput against minutes", 2, 175), "throughput")
+
+
+def _clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    return f"{minutes // 60} h {minutes % 60} min" if minutes >= 60 else f"{minutes} min {seconds} s"
+
+
+def _controls(run: RunFolder, status: RunStatus) -> None:
+    text = f"{status.state.title()}: step {status.step:,} after {_clock(status.seconds)}"
+    is_finished = status.state == "finished"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        share = status.seconds / max(status.seconds + status.seconds_left, 1e-9)
+        st.progress(share, text if is_finished else f"{text}, with {_clock(status.seconds_left)} left")
+        st.button("Stop", disabled=status.state not in ("starting", "training"), on_click=run.request_stop)
+        if st.button(
+            f"Train {_MORE_MINUTES} more minutes" if is_finished else "Resume", disabled=status.is_active
+        ):
+            longer = max(run.plan().config.minutes, status.seconds / 60) + _MORE_MINUTES
+            train_in_background(run, round(longer, 1) if is_finished else None)
+            st.rerun()
+        if st.button("Use as the model", disabled=not run.has_checkpoint or here().model == run.path.name):
+            here().model = run.path.name
+            st.rerun()
+        if st.button("Delete", disabled=status.is_active):
+            confirm_deletion(run)
+    if status.state == "failed":
+        note(f"This run failed: {status.cause}", "bad")
+
+
+@st.dialog("Delete this run?")
+def confirm_deletion(run: RunFolder) -> None:
+    note(f"{run.path.name} will lose its checkpoints, curves and proofs. This cannot be undone.")
+    if st.button("Delete for good", type="primary"):
+        with errors_as_notes():
+            delete_run(run)
+            here().model = "" if here().model == run.path.name else here().model
+            st.rerun()
+
+
+def _progress(run: RunFolder, metrics: Runs) -> None:
+    left, right = st.columns([3, 2])
+    with left:
+        if names_in(metrics, "proved_held_out"):
+            chart(solve_rate_figure(metrics), "solve rate")
+        else:
+            note("No held-out problems have been attempted. A set of fewer than ten has none to spare.")
+    with right:
+        proofs = {proof.problem: proof for proof in newly_proved(run)}
+        rows = [
+            Row(
+                [name, p.planner, str(len(p.actions)), "before" if p.seconds is None else _clock(p.seconds)],
+                name,
+            )
+            for name, p in list(proofs.items())[:_MOST_LISTED]
+        ]
+        remark(f"{counted(len(proofs), 'problem')} proved. Click one for its proof.")
+        if name := table("Newly proved", ["problem", "planner", "actions", "found"], rows, height="370px"):
+            here().open(library.set_at(run.plan().problems), name)
+            open_in_proof(proofs[name].actions, proofs[name].translation)
+
+
+def _reconstructions(run: RunFolder) -> None:
+    if not (samples := run.reconstructions()):
+        note("This run has no sample reconstructions yet. One that learns prices alone never has.")
+        return
+    remark(f"Sample {{reconstructions|reconstruction}} at step {samples[0].step:,}. Wrong tokens are marked.")
+    rows = [
+        Row(
+            [
+                s.problem,
+                *[
+                    {"marked": marked_text(s.goal, text, here().tptp)}
+                    for text in (s.goal, s.decoded, s.from_summary)
+                ],
+            ]
+        )
+        for s in samples
+    ]
+    table("Reconstructions", ["problem", "goal", "from its latent", "from its summary"], rows, height="380px")
+
+
+def _settings(runs: Mapping[str, RunFolder], status: RunStatus) -> None:
+    """Those that differ between the runs come first."""
+    settings = [plan_as_table(run.plan()) for run in runs.values()]
+    cells = {name: [one.get(name, "") for one in settings] for name in settings[0]}
+    rows = [
+        Row([name, *values], tone="chosen" if len(set(values)) > 1 else None)
+        for name, values in cells.items()
+        if any(values)
+    ]
+    left, right = st.columns(2)
+    with left:
+        table("Settings", ["setting", *runs], sorted(rows, key=lambda row: not row.tone))
+    log = "The first curves come after the first iteration." if status.is_active else "The log is empty."
+    with suppress(OSError):
+        log = (next(iter(runs.values())).path / LOG_FILE).read_bytes()[-_LOG_BYTES:].decode(
+            errors="replace"
+        ) or log
+    right.code(log, language=None, wrap_lines=True, height=360)

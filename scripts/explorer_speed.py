@@ -1,0 +1,126 @@
+"""Times the explorer in Chromium, on a warm app: `python -m scripts.explorer_speed [--training]`.
+
+A time runs from the key or the click to the frame after the page's last change.
+"""
+
+import argparse
+import statistics
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page
+
+from d2p.views.runs import Launch
+from d2p.workspace import move_workspace, runs_folder
+from scripts.driving import chromium, control, long_problem, new_tab, rows, served, settle
+
+Action = tuple[str, Callable[[], object]]
+_QUIET_MS = 900
+_WATCH_CHANGES = """
+window.began = window.changed = 0;
+const observer = new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => {
+    window.changed = performance.now();
+    window.firstFrame ??= window.changed;
+})));
+const changes = {subtree: true, childList: true, characterData: true};
+const observe = (root) => (observer.observe(root, changes), root);
+const attach = Element.prototype.attachShadow;
+Element.prototype.attachShadow = function (options) { return observe(attach.call(this, options)); };
+observe(document);
+for (const type of ["pointerup", "keydown"]) addEventListener(type, (event) => {
+    [window.began, window.firstFrame] = [event.timeStamp, null];
+}, true);
+"""
+
+
+def timed(page: Page, act: Callable[[], object]) -> float:
+    act()
+    settle(page)
+    page.wait_for_function(f"performance.now() - Math.max(changed, began) > {_QUIET_MS}", polling=200)
+    return float(page.evaluate("changed - began"))
+
+
+def watched_tab(browser: Browser) -> Page:
+    page = new_tab(browser)
+    page.add_init_script(_WATCH_CHANGES)
+    return page
+
+
+def steps(page: Page, count: int) -> Iterator[float]:
+    """To the first frame with the new step. The view may glide on after that."""
+    for _ in range(count):
+        page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(250)
+        yield page.evaluate("firstFrame - began")
+
+
+def interactions(page: Page) -> Iterator[Action]:
+    def clicks(where: str, *names: str) -> Iterator[Action]:
+        return ((where, control(page, name).click) for name in names)
+
+    def goes_to(name: str) -> Action:
+        return "another page", page.get_by_role("link", name=name, exact=True).click
+
+    yield from clicks("Proof", "Search", "Clauses", "Export", "By hand")
+    yield from [("Proof", rows(page, "Legal moves").first.click)] * 3
+    yield from clicks("Proof", "Undo", "Hint", "Replay", "Prove")
+    yield goes_to("Search tree")
+    yield from [("Search tree", page.locator(".node").nth(n).locator("circle").last.click) for n in (1, 2, 3)]
+    yield "Search tree", rows(page, "Children").first.click
+    yield from clicks("Search tree, 100 simulations", "Run 100 more", "Latent", "Real")
+    yield goes_to("Latent space")
+    yield from [("Latent space", rows(page, "Neighbours").nth(n).click) for n in (1, 2)]
+    yield from clicks("Latent space", "3D", "Between", "Actions", "States", "Accuracy", "Goals")
+    yield goes_to("Dreams")
+    yield from clicks("Dreams", "Along the proof", "By chosen moves")
+    yield from [("Dreams", rows(page, "Next move").first.click)] * 2
+    yield goes_to("Training")
+    yield from clicks("Training", "Losses", "Replay and speed", "Reconstructions", "Progress")
+    yield goes_to("Benchmarks")
+    yield goes_to("Proof")
+
+
+def measure(browser: Browser, address: str, problem: str, long_file: Path) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = defaultdict(list)
+    page = watched_tab(browser)
+    times["a first page"].append(timed(page, partial(page.goto, f"{address}/?problem={problem}")))
+    times["a proof step"] += steps(page, 8)
+    for name, act in interactions(page):
+        times[name].append(timed(page, act))
+    page.goto(f"{address}/?set={long_file}")
+    settle(page)
+    page.get_by_role("slider", name="Step").fill("1000")
+    times["a step in a proof of 2,048"] += steps(page, 20)
+    page.context.close()
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--training", action="store_true", help="while a run trains")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, served(Path(folder)) as address, chromium() as browser:
+        move_workspace(folder)
+        (long_file := Path(folder) / "long.p").write_text(long_problem(10))
+        run = Launch("starter", runs_folder() / "timed", "quick", 60).start()
+        page = new_tab(browser)
+        while len(run.metrics()) < 4:
+            page.wait_for_timeout(1000)
+        while not options.training and run.is_running:
+            run.request_stop()
+            page.wait_for_timeout(1000)
+        page.context.close()
+        # The first round warms the app. The others take problems that it has not met.
+        problems = ("puzzles/lighthouse", "sets/union_least", "orders/meet_monotone", "sets/cantor")
+        rounds = [measure(browser, address, problem, long_file) for problem in problems][1:]
+    print("| what | times | median (ms) | slowest (ms) |\n|---|---|---|---|")
+    for name in rounds[0]:
+        times = [time for measured in rounds for time in measured[name]]
+        print(f"| {name} | {len(times)} | {statistics.median(times):.0f} | {max(times):.0f} |")
+
+
+if __name__ == "__main__":
+    main()
