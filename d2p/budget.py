@@ -27,6 +27,10 @@ class Budget:
     def inferences_left(self) -> int:
         return self.inference_limit - self.inferences
 
+    def divided(self, parts: int) -> list["Budget"]:
+        """Budgets with the same deadline that share the inferences left."""
+        return [Budget(self.seconds_left, (self.inferences_left + part) // parts) for part in range(parts)]
+
     def check_time(self) -> None:
         if perf_counter() > self.deadline:
             raise OutOfTime("the time ran out")

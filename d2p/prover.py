@@ -38,9 +38,10 @@ def prove(
     model: str | os.PathLike[str] | None = None,
     settings: str | None = None,
     simulations: int = MAX_SIMULATIONS,
+    workers: int = 1,
 ) -> Result:
     """Proves a problem, or the file at a path. With neither limit given, it has ten seconds."""
-    chosen = make_planner(planner, model, settings, simulations)
+    chosen = make_planner(planner, model, settings, simulations, workers)
     if isinstance(problem, Problem):
         return attempt(problem.name, lambda _: problem, chosen, new_budget(time, inferences))
     return attempt(

@@ -2,7 +2,8 @@
 
 A tableau refutes a clausal form when
     every clause in it is an instance of a clause of the form, and
-    every branch holds a literal and its negation, or ends in a literal refuted before.
+    every branch holds a literal and its negation, or ends in a literal refuted before
+    from no more than the literals that are on the branch.
 Variables left in the tableau are read as constants.
 """
 
@@ -10,6 +11,8 @@ from d2p.budget import UNLIMITED, Budget
 from d2p.calculus.proof import Position, Proof, Step
 from d2p.errors import ProofRejected
 from d2p.logic.terms import Literal, Signature, Term
+
+Grounds = dict[Position, set[Position]]
 
 
 def check_proof(proof: Proof, budget: Budget = UNLIMITED) -> None:
@@ -19,6 +22,9 @@ def check_proof(proof: Proof, budget: Budget = UNLIMITED) -> None:
     waiting: list[Position | None] = [None]
     # The goals on the current branch, by the step that holds them. Those to their left are closed.
     branch: dict[int, int] = {}
+    # For each goal, the literals above it that its refutation rests on. Only a reuse asks.
+    grounds: Grounds = {}
+    has_reuse = any(step.rule == "reuse" for step in proof.steps)
     for number, step in enumerate(proof.steps):
         budget.check_time()
         if not waiting or step.goal != waiting.pop():
@@ -27,15 +33,27 @@ def check_proof(proof: Proof, budget: Budget = UNLIMITED) -> None:
             while branch and next(reversed(branch)) > step.goal.step:
                 branch.popitem()
             branch[step.goal.step] = step.goal.place
-        if fault := _fault(proof, step, branch):
+        if fault := _fault(proof, step, branch, grounds):
             raise ProofRejected(f"step {number + 1} ({step.rule}): {fault}")
+        if has_reuse and step.goal is not None:
+            _note_grounds(step.goal, step, branch, grounds)
         places = reversed(range(len(step.literals)))
         waiting += [Position(number, place) for place in places if place != step.entry]
     if waiting:
         raise ProofRejected(f"{len(waiting)} of the tableau's goals are left open")
 
 
-def _fault(proof: Proof, step: Step, branch: dict[int, int]) -> str | None:
+def _note_grounds(goal: Position, step: Step, branch: dict[int, int], grounds: Grounds) -> None:
+    grounds[goal] = set()
+    if step.partner is not None:
+        for ground in [step.partner] if step.rule == "reduction" else grounds[step.partner]:
+            for below in map(Position._make, reversed(branch.items())):
+                if below == ground or ground in grounds[below]:
+                    break
+                grounds[below].add(ground)
+
+
+def _fault(proof: Proof, step: Step, branch: dict[int, int], grounds: Grounds) -> str | None:
     if step.goal is None:
         if step.rule != "start" or step.entry != -1 or step.partner is not None:
             return "a proof begins with a start step"
@@ -56,6 +74,12 @@ def _fault(proof: Proof, step: Step, branch: dict[int, int]) -> str | None:
         if not 0 <= place < branch.get(holder, 0) or place == proof.steps[holder].entry:
             return "its lemma is not a closed sibling of the goal or of its path"
         return None if proof.literal(step.partner) == goal else "the lemma differs from the goal"
+    if step.rule == "reuse":
+        if step.partner not in grounds or branch.get(holder) == place:
+            return "its partner is not a goal that is closed"
+        if any(branch.get(ground.step) != ground.place for ground in grounds[step.partner]):
+            return "its partner's proof rests on a literal that is not on the goal's path"
+        return None if proof.literal(step.partner) == goal else "its partner differs from the goal"
     return "there is no such rule here"
 
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from d2p.calculus import stepping
-from d2p.calculus.layout import EXTENSION, LEMMA, NONE, ROOT, START, doubled, new_store
+from d2p.calculus.layout import EXTENSION, NONE, ROOT, START, doubled, new_store
 from d2p.calculus.matrix import Matrix
-from d2p.calculus.proof import Position, Proof, Step
+from d2p.calculus.proof import RULES, Position, Proof, Step
 from d2p.calculus.state import Engine, Role, Slot, State
 from d2p.errors import LimitExceeded
 from d2p.logic.terms import Literal
@@ -29,6 +29,12 @@ class Kernel(Engine):
     def proved(self) -> bool:
         return bool(self._store.registers[0]["proved"])
 
+    def current_goal(self) -> tuple[int, int, int]:
+        """Its node, its parent's node, and its literal of the matrix."""
+        node = int(self._store.registers[0]["top"])
+        goal = self._store.nodes[node]
+        return node, int(goal["parent"]), int(goal["literal"])
+
     def legal_actions(self) -> list[int]:
         if not self.actions:
             return (self.matrix.start_clauses + self.matrix.first_start).tolist()
@@ -42,7 +48,7 @@ class Kernel(Engine):
     def try_step(self, action: int) -> bool:
         registers = self._store.registers[0]
         if self.actions:
-            if not (registers["fresh"] and 0 <= action < 2**31):
+            if not (registers["fresh"] and abs(action) < 2**31):
                 return False
         elif action - self.matrix.first_start not in self.matrix.start_clauses:
             return False
@@ -102,11 +108,9 @@ class Kernel(Engine):
             if node in clauses:
                 literals = tuple([next(instances) for _ in spans[node]])
                 entry = NONE if rule == START else partner - spans[node].start
-                name = "start" if rule == START else "extension"
-                steps.append(Step(name, goal, clauses[node], literals, entry))
+                steps.append(Step(RULES[rule], goal, clauses[node], literals, entry))
             else:
-                name = "lemma" if rule == LEMMA else "reduction"
-                steps.append(Step(name, goal, partner=position(partner)))
+                steps.append(Step(RULES[rule], goal, partner=position(partner)))
         return Proof(matrix.form, tuple(steps))
 
     def _instances(self, origins: Sequence[int], offsets: Sequence[int]) -> list[Literal]:

@@ -13,22 +13,22 @@ NONE = -1
 ROOT = 0  # The node of the start step. It has no literal.
 
 
-def _record(*ints: str, **others: type) -> np.dtype[np.void]:
+def record(*ints: str, **others: type) -> np.dtype[np.void]:
     return np.dtype([*others.items(), *[(name, np.int32) for name in ints]], align=True)
 
 
 # One token of a literal. `ground` is the same for equal ground subterms, and NONE for the rest.
-CELL = _record("token", "end", "ground")
+CELL = record("token", "end", "ground")
 # `key` is twice the predicate, plus 1 if positive. Its connections are targets[begin:end].
-LITERAL = _record("cell", "key", "clause", "begin", "end")
-CLAUSE = _record("first", "stop", "variables")
+LITERAL = record("cell", "key", "clause", "begin", "end")
+CLAUSE = record("first", "stop", "variables")
 
 # A term is a cell and an offset: its variable n is bindings[offset + n]. Nothing is ever copied.
-BINDING = _record("cell", "offset", "seen")
-PENDING = _record("left", "left_offset", "right", "right_offset")
+BINDING = record("cell", "offset", "seen")
+PENDING = record("left", "left_offset", "right", "right_offset")
 
 # A goal. Nodes are stacked in the order they are worked, so a finished stack is the proof.
-NODE = _record(
+NODE = record(
     "literal",
     "offset",
     "parent",  # The nearest literal of the path.
@@ -50,9 +50,9 @@ NODE = _record(
     path_keys=np.int64,  # Bloom filters over the keys on the path and among the lemmas.
     lemma_keys=np.int64,
 )
-START, EXTENSION, REDUCTION, LEMMA = range(4)
+START, EXTENSION, REDUCTION, LEMMA, REUSE = range(5)  # As `proof.RULES`.
 
-REGISTERS = _record(
+REGISTERS = record(
     "top",  # The node of the current goal.
     "trail",
     "variables",

@@ -1,7 +1,8 @@
 """The matrix: a clausal form compiled to arrays, with its connections and its actions.
 
 Actions are numbered: first every literal (extension with its clause, entered by it), then every
-clause (start), then reduction with the path literal 1, 2, … levels up.
+clause (start), then reduction with the path literal 1, 2, … levels up. A negative action ~n reuses
+the proof of the goal of step n. Engines never offer those: only path search takes them.
 """
 
 from functools import cached_property
@@ -78,6 +79,8 @@ class Matrix:
         return slice(begin, end)
 
     def describe(self, action: int) -> str:
+        if action < 0:
+            return f"reuse the proof from step {~action + 1}"
         if action >= self.first_reduction:
             return f"reduce with the path literal {action - self.first_reduction + 1} up"
         clause = self.clause_of(action)

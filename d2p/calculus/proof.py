@@ -7,6 +7,8 @@ from d2p.logic.clauses import ClausalForm
 from d2p.logic.problem import Statement
 from d2p.logic.terms import Literal
 
+RULES = ("start", "extension", "reduction", "lemma", "reuse")
+
 
 class Position(NamedTuple):
     """A literal of the tableau: the step that added it, and its place there. Both count from 0."""
@@ -16,7 +18,7 @@ class Position(NamedTuple):
 
 
 class Step(NamedTuple):
-    """A start or an extension has a clause; a reduction or a lemma has a partner."""
+    """A start or an extension has a clause; a step by any other rule has a partner."""
 
     rule: str
     goal: Position | None

@@ -10,8 +10,14 @@ from itertools import zip_longest
 from typing import Any
 
 from d2p.calculus.checker import check_proof
-from d2p.calculus.proof import Position, Proof, Step
-from d2p.calculus.proof_writing import FORMAT_VERSION, axioms_line, proof_as_json, proof_as_tptp
+from d2p.calculus.proof import RULES, Position, Proof, Step
+from d2p.calculus.proof_writing import (
+    FORMAT_VERSION,
+    axioms_line,
+    format_version,
+    proof_as_json,
+    proof_as_tptp,
+)
 from d2p.errors import ProofRejected, TPTPSyntaxError
 from d2p.files import check_version
 from d2p.logic.clauses import TRANSLATIONS, clausal_form
@@ -21,7 +27,7 @@ from d2p.logic.problem import Problem
 from d2p.logic.scanner import Scanner
 
 _INFERENCE = re.compile(r"inference\((\w+),\[status\(thm\),parent\((\w+):(\d+)\)\],\[(.*)\]\)")
-_RULES = ("start", "extension", "connection", "reduction", "lemma")
+_RULES = (*RULES, "connection")
 
 
 def check_printed(problem: Problem, text: str) -> Proof:
@@ -49,8 +55,9 @@ def _from_json(problem: Problem, text: str) -> tuple[Proof, list[str]]:
 
 
 def _from_tptp(problem: Problem, text: str) -> tuple[Proof, list[str]]:
-    for version in re.findall(r"^% D2P proof, format (\d+)", text, re.MULTILINE):
-        check_version({"format_version": int(version)}, FORMAT_VERSION, "the proof")
+    versions = set(map(int, re.findall(r"^% D2P proof, format (\d+)", text, re.MULTILINE)))
+    for version in versions:
+        check_version({"format_version": version}, FORMAT_VERSION, "the proof")
     steps: list[dict[str, Any]] = []
     numbers: dict[str, int] = {}
     translation, given = "standard", _statements(text)
@@ -74,6 +81,8 @@ def _from_tptp(problem: Problem, text: str) -> tuple[Proof, list[str]]:
         steps.append(step)
         numbers[name[-1]] = len(steps)
     proof = _checked(problem, translation, steps)
+    if versions - {format_version(proof)}:
+        raise ProofRejected("its format version does not agree with the tableau")
     for mine, theirs in zip_longest(_statements(proof_as_tptp(proof)), given):
         if mine != theirs:
             raise ProofRejected(

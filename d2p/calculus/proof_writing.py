@@ -9,9 +9,14 @@ from d2p.logic.printing import show_clause, show_literal
 from d2p.logic.problem import CONJECTURE_ROLES
 from d2p.logic.scanner import tokens_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DEEPEST_INDENT = 40
 _SPACED = {"&", "|", "=>", "<=", "<=>", "<~>", "~|", "~&", "=", "!="}
+
+
+def format_version(proof: Proof) -> int:
+    """The earliest that can hold it: version 2 added the rule reuse."""
+    return 2 if any(step.rule == "reuse" for step in proof.steps) else 1
 
 
 def axioms_line(proof: Proof) -> str:
@@ -22,7 +27,7 @@ def proof_as_tptp(proof: Proof) -> str:
     """The formulas used, the clauses that come from them, then the tableau."""
     form, statements = proof.form, proof.statements_used
     clause, node = (_unused_prefix(letter, [s.name for s in statements]) for letter in "ct")
-    lines = [f"% D2P proof, format {FORMAT_VERSION}", axioms_line(proof)]
+    lines = [f"% D2P proof, format {format_version(proof)}", axioms_line(proof)]
     lines += [f"{s.language}({s.name}, {s.role}, {tidy(s.text)})." for s in statements]
     for number in proof.clauses_used:
         role, source = _derivation(form.clauses[number], form.translation)
@@ -85,6 +90,8 @@ def explain_step(proof: Proof, step: Step) -> str:
         return f"Connect {goal} with {source}{left}."
     if step.rule == "lemma":
         return f"Close {goal} as a lemma: the same goal from step {step.partner.step + 1} is already closed."
+    if step.rule == "reuse":
+        return f"Close {goal} by reusing the proof of the same goal from step {step.partner.step + 1}."
     return f"Close {goal} against its opposite on the path, from step {step.partner.step + 1}."
 
 
@@ -111,5 +118,5 @@ def proof_as_json(proof: Proof) -> dict[str, Any]:
         if step.rule == "extension":
             written["entry"] = step.entry + 1
         steps.append(written)
-    header = {"format_version": FORMAT_VERSION, "translation": proof.form.translation}
+    header = {"format_version": format_version(proof), "translation": proof.form.translation}
     return header | {"axioms_used": proof.axioms_used, "steps": steps}

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from d2p.calculus.layout import EXTENSION, LEMMA, NONE, ROOT, START, Code, Ints, Store
+from d2p.calculus.layout import EXTENSION, LEMMA, NONE, REUSE, ROOT, START, Code, Ints, Store
+from d2p.calculus.reuse import try_reuse
 from d2p.calculus.rules import (
     advance,
     choose_start,
@@ -23,7 +24,9 @@ _GOAL, _PATH, _LEMMA = range(3)
 
 @compiled
 def _try_action(code: Code, store: Store, action: int) -> bool:
-    """An extension or a reduction, without moving on."""
+    """An extension, a reduction or a reuse, without moving on."""
+    if action < 0:
+        return try_reuse(code, store, ~action)
     if action < len(code.literals):
         return try_extension(code, store, action)
     levels = action - len(code.literals) - len(code.clauses)
@@ -146,6 +149,8 @@ def actions_taken(code: Code, store: Store) -> list[int]:
             actions.append(len(code.literals) + partner)
         elif rule == EXTENSION:
             actions.append(partner)
+        elif rule == REUSE:
+            actions.append(~partner)
         elif rule != LEMMA:
             levels = depths[node] - depths[partner] - 1
             actions.append(len(code.literals) + len(code.clauses) + levels)

@@ -1,8 +1,9 @@
 """d2p data."""
 
 from pathlib import Path
+from random import Random
 
-from d2p.cli.arguments import Commands, Options, add_command, positive_int, seed_number
+from d2p.cli.arguments import SET_HELP, Commands, Options, add_command, positive_int, seed_number
 from d2p.cli.tables import print_figures
 from d2p.errors import InputError
 
@@ -19,6 +20,11 @@ def register(commands: Commands) -> None:
     add("family", metavar="FAMILY", help="arithmetic or sets")
     add("--out", type=Path, required=True, metavar="FOLDER")
     add("--count", type=positive_int, default=300, metavar="N")
+    add("--seed", type=seed_number, default=0, metavar="N")
+    add = add_command(actions, "harden", harden).add_argument
+    add("set", metavar="SET", help=SET_HELP)
+    add("--library", metavar="SET", help="more problems to take axioms from")
+    add("--out", type=Path, required=True, metavar="FOLDER")
     add("--seed", type=seed_number, default=0, metavar="N")
 
 
@@ -61,3 +67,19 @@ def generate(options: Options) -> None:
         raise InputError(f"at most {_MOST_GENERATED:,} problems are generated at once")
     write_generated(options.family, options.count, options.seed, options.out)
     print(f"Wrote {options.count} problems to {options.out}")
+
+
+def harden(options: Options) -> None:
+    """Write harder versions of a library's problems: with lemmas unfolded, and needless axioms added."""
+    from d2p.data.hardening import Library
+    from d2p.data.sets import open_set
+    from d2p.logic.problem import load
+
+    files, rng = open_set(options.set), Random(options.seed)
+    if options.out.exists() and (options.out.is_file() or any(options.out.iterdir())):
+        raise InputError(f"{options.out} is not an empty folder; choose another name")
+    library = Library([*(open_set(options.library).values() if options.library else ()), *files.values()])
+    for name, file in files.items():
+        (written := options.out / f"{name}.p").parent.mkdir(parents=True, exist_ok=True)
+        written.write_text(library.hardened(load(file), rng), "utf-8")
+    print(f"Wrote {len(files)} problems to {options.out}")

@@ -29,6 +29,8 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "prove", prove)
     parser.add_argument("file", metavar="FILE", help="a TPTP problem in FOF or CNF; - is standard input")
     add_search(parser)
+    about = "cores to spread the portfolio over (default: 1)"
+    parser.add_argument("--workers", type=positive_int, default=1, metavar="N", help=about)
     styles = parser.add_mutually_exclusive_group()
     styles.add_argument(
         "--json", dest="style", action="store_const", const="json", default="tptp", help="print JSON"
@@ -88,7 +90,9 @@ def prove(options: Options) -> None:
         from d2p.prover import attempt, new_budget
         from d2p.search.planners import make_planner
 
-        planner = make_planner(options.planner, options.model, options.settings, options.simulations)
+        planner = make_planner(
+            options.planner, options.model, options.settings, options.simulations, options.workers
+        )
         budget = new_budget(options.time, options.inferences)
         result = attempt(name, lambda budget: _read_problem(options.file, typed, budget), planner, budget)
     except D2PError as error:

@@ -10,12 +10,13 @@ import numpy as np
 
 from d2p.errors import InputError
 from d2p.files import as_json, check_version, write_together
+from d2p.model.copy_pricer import CopyPricer, pricer_shapes
 from d2p.model.structure import StructureEncoder, weight_shapes
 from d2p.paths import SHIPPED_MODEL
 from d2p.tensor_files import encode_arrays, read_arrays
 from d2p.workspace import find_run
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 has no pricer of copies.
 WEIGHTS_FILE, CONFIG_FILE = "model.safetensors", "model.json"
 
 
@@ -30,8 +31,21 @@ class Checkpoint(NamedTuple):
         )
 
     def structure_encoder(self) -> StructureEncoder:
-        shapes = weight_shapes(self.config["structure_width"], self.config["structure_layers"])
-        return StructureEncoder({name: self.weights[f"structure.{name}"] for name in shapes})
+        return StructureEncoder(self._part("structure"))
+
+    def copy_pricer(self) -> CopyPricer | None:
+        return CopyPricer(self._part("copies")) if self.config.get("copies") else None
+
+    def _part(self, part: str) -> dict[str, np.ndarray]:
+        return {name: self.weights[f"{part}.{name}"] for name in _shapes(self.config)[part]}
+
+
+def _shapes(config: dict[str, Any]) -> dict[str, dict[str, tuple[int, ...]]]:
+    """Of the parts that run without torch."""
+    shapes = {"structure": weight_shapes(config["structure_width"], config["structure_layers"])}
+    if config.get("copies"):
+        shapes["copies"] = pricer_shapes(config["copy_width"], config["copy_layers"])
+    return shapes
 
 
 def weights_file(path: str | os.PathLike[str] | None) -> Path:
@@ -54,10 +68,11 @@ def _read(file: Path, _modified: int) -> Checkpoint:
     try:
         header = json.loads(reading.read_bytes())
         check_version(header, FORMAT_VERSION, reading)
-        shapes = weight_shapes(header["model"]["structure_width"], header["model"]["structure_layers"])
+        parts = _shapes(header["model"])
+        shapes = {f"{part}.{name}": shape for part in parts for name, shape in parts[part].items()}
         weights = read_arrays(reading := file)
         for name, shape in shapes.items():
-            if weights[f"structure.{name}"].shape != shape:
+            if weights[name].shape != shape:
                 raise ValueError(f"{name} lacks the shape {shape} that {CONFIG_FILE} gives it")
         for name, weight in weights.items():
             if weight.dtype != np.float32 or not np.isfinite(weight).all():

@@ -10,6 +10,9 @@ class Settings(BaseModel):
 class ModelConfig(Settings):
     structure_width: PositiveInt = 64
     structure_layers: PositiveInt = 8
+    copies: bool = False  # Whether it has a pricer of copies. Without one, path search uses plain prices.
+    copy_width: int = Field(64, ge=32)
+    copy_layers: PositiveInt = 6
     world: bool = True  # Without the world model, a checkpoint holds prices only.
     width: int = Field(64, gt=0, multiple_of=4)
     latent: PositiveInt = 40

@@ -37,6 +37,7 @@ class Graph(NamedTuple):
     kinds: np.ndarray
     features: Floats  # [nodes, FEATURES]
     edges: Ints  # [3, edges]: listener, channel, speaker
+    cell_nodes: Ints  # The node of each cell of the matrix. The clauses' nodes come last.
 
 
 def graph_of(matrix: Matrix) -> Graph:
@@ -98,7 +99,7 @@ def graph_of(matrix: Matrix) -> Graph:
         np.log1p(clauses["variables"]),
         *[theories == theory for theory in _THEORIES],
     )
-    return Graph(kinds, features, edges)
+    return Graph(kinds, features, edges, node_of)
 
 
 @compiled
@@ -140,6 +141,12 @@ def _edges(
     return edges[:, :count].copy()
 
 
+def places_by_kind(kinds: np.ndarray) -> Ints:
+    place = np.empty(len(kinds), np.int32)
+    place[np.argsort(kinds, kind="stable")] = np.arange(len(kinds))
+    return place
+
+
 def by_kind(graphs: Sequence[Graph]) -> tuple[list[Floats], list[Edges]]:
     """Joins graphs, with nodes ordered by kind, then by graph.
 
@@ -150,8 +157,7 @@ def by_kind(graphs: Sequence[Graph]) -> tuple[list[Floats], list[Edges]]:
     features = np.concatenate([graph.features for graph in graphs])
     listeners, channels, speakers = np.concatenate([graph.edges for graph in graphs], axis=1)
     shift = np.repeat(starts[:-1], [graph.edges.shape[1] for graph in graphs])
-    place = np.empty(len(kinds), np.int32)
-    place[np.argsort(kinds, kind="stable")] = np.arange(len(kinds))
+    place = places_by_kind(kinds)
     listener_kinds = kinds[listeners + shift]
     listeners, speakers = place[listeners + shift], place[speakers + shift]
 

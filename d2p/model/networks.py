@@ -10,11 +10,13 @@ from d2p.errors import InputError
 from d2p.model.checkpoint import Checkpoint, read_checkpoint
 from d2p.model.comparer import Comparer
 from d2p.model.config import ModelConfig
+from d2p.model.copy_pricer import CopyPricer, pricer_shapes
 from d2p.model.embedders import Decoder, LiteralEncoder, Summariser, TokenTransformer
 from d2p.model.layers import mlp
-from d2p.model.pricing import StructureWeights
+from d2p.model.pricing import GraphWeights
 from d2p.model.shapes import CODE_WIDTH
 from d2p.model.state_embedder import SlotTransformer
+from d2p.model.structure import StructureEncoder, weight_shapes
 
 META_FEATURES = ("goals", "depth", "lemmas", "variables", "tokens")
 
@@ -76,8 +78,12 @@ class Model(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.config = config
-        self.structure = StructureWeights(config.structure_width, config.structure_layers)
+        self.structure = GraphWeights(
+            StructureEncoder, weight_shapes(config.structure_width, config.structure_layers)
+        )
         self.world_model = WorldModel(config) if config.world else None
+        shapes = pricer_shapes(config.copy_width, config.copy_layers)
+        self.copies = GraphWeights(CopyPricer, shapes) if config.copies else None
 
     @property
     def world(self) -> WorldModel:

@@ -1,7 +1,7 @@
 """The structure encoder in torch, and prices that gradients flow through."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
@@ -9,7 +9,10 @@ from torch import Tensor, nn
 
 from d2p.calculus.matrix import Matrix
 from d2p.model.graph import Edges, sparse_product
-from d2p.model.structure import Choices, Offers, StructureEncoder, weight_shapes
+from d2p.model.graph_network import GraphNetwork
+from d2p.model.structure import Choices, Offers, StructureEncoder
+
+Network = TypeVar("Network", bound=GraphNetwork)
 
 START = -1  # Stands for the goal of the first action.
 
@@ -33,18 +36,19 @@ def _product(edges: Edges, dense: Tensor) -> Tensor:
     return result.index_add_(0, rows, dense[columns] * weights[:, None])
 
 
-class StructureWeights(nn.ParameterDict):
-    def __init__(self, width: int, layers: int) -> None:
+class GraphWeights(nn.ParameterDict, Generic[Network]):
+    def __init__(self, network: type[Network], shapes: dict[str, tuple[int, ...]]) -> None:
         super().__init__()
-        for name, shape in weight_shapes(width, layers).items():
+        self._network: type[Network] = network
+        for name, shape in shapes.items():
             gain = 0.0 if name.endswith("bias") else 0.3 if name.endswith(("out", "key")) else 1.0
             self[name] = nn.Parameter(torch.randn(shape) * gain * max(shape[0], 16) ** -0.5)
 
-    def encoder(self) -> StructureEncoder:
-        return StructureEncoder(dict(self.items()), torch, _SparseProduct.apply)
+    def encoder(self) -> Network:
+        return self._network(dict(self.items()), torch, _SparseProduct.apply)
 
-    def numpy_encoder(self) -> StructureEncoder:
-        return StructureEncoder({name: w.detach().cpu().numpy() for name, w in self.items()})
+    def numpy_encoder(self) -> Network:
+        return self._network({name: w.detach().cpu().numpy() for name, w in self.items()})
 
 
 def choice_log_probabilities(

@@ -13,11 +13,11 @@ from d2p.calculus.state import Role, State
 from d2p.errors import LimitExceeded
 from d2p.logic.terms import Literal, Term, renumber
 from d2p.model.graph import Graph, graph_of
+from d2p.model.graph_network import MAX_CONNECTIONS, MAX_MATRIX_TOKENS, can_price
 from d2p.model.latent import MAX_LITERAL_TOKENS, LatentSlot, LatentState, Memory, Rows
 from d2p.model.layers import Gaussian, Packing, floats, take
 from d2p.model.networks import Model
 from d2p.model.shapes import Trees, random_codes
-from d2p.model.structure import MAX_CONNECTIONS, MAX_MATRIX_TOKENS, can_price
 
 MAX_SLOTS = 1024
 

@@ -1,54 +1,26 @@
 """The structure encoder, and the prices that it puts on connections.
 
-    h ← h + W₂ relu(W₁ [mean of the neighbours on each channel])
-    price(goal, choice) = 0.1 − log softmax over the goal's choices (query(goal) · key(choice))
-
-It is written once over an array library: torch to train, numpy to prove without importing torch.
+price(goal, choice) = 0.1 − log softmax over the goal's choices (query(goal) · key(choice))
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from types import ModuleType
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.prices import BASE_PRICE, Prices
-from d2p.errors import LimitExceeded
-from d2p.model.graph import (
-    CHANNELS,
-    CLAUSE,
-    FEATURES,
-    KINDS,
-    LITERAL,
-    SYMBOL,
-    Edges,
-    Graph,
-    by_kind,
-    graph_of,
-    sparse_product,
-)
+from d2p.model.graph import CLAUSE, LITERAL, SYMBOL, Edges, Graph, graph_of
+from d2p.model.graph_network import Array, GraphNetwork, network_shapes, normalised, refuse_if_too_large
 
-Array = Any  # A numpy array or a torch tensor.
-
-MAX_MATRIX_TOKENS, MAX_CONNECTIONS = 50_000, 300_000
 _LOGIT_CAP = 15.0
 _CHOICES_AT_ONCE = 8_192
 
 
-def can_price(matrix: Matrix) -> bool:
-    return len(matrix.code.cells) <= MAX_MATRIX_TOKENS and len(matrix.targets) <= MAX_CONNECTIONS
-
-
 def weight_shapes(width: int, layers: int) -> dict[str, tuple[int, ...]]:
-    shapes: dict[str, tuple[int, ...]] = {"start_query": (1, width), "reduction_key": (1, width)}
-    networks = {f"embed{kind}": FEATURES for kind in KINDS}
-    networks |= {f"layer{i}_{kind}": CHANNELS[kind] * width for i in range(layers) for kind in KINDS}
-    networks |= dict.fromkeys(["query", "literal_key", "clause_key"], width)
-    for name, inputs in networks.items():
-        shapes |= {f"{name}_in": (inputs, width), f"{name}_bias": (width,), f"{name}_out": (width, width)}
-    return shapes
+    vectors = {"start_query": (1, width), "reduction_key": (1, width)}
+    return vectors | network_shapes(width, layers, ["query", "literal_key", "clause_key"])
 
 
 class Structure(NamedTuple):
@@ -76,31 +48,10 @@ class Choices(NamedTuple):
     keys: np.ndarray
 
 
-class StructureEncoder:
-    def __init__(
-        self,
-        weights: Mapping[str, Array],
-        library: ModuleType = np,
-        product: Callable[[Edges, Array], Array] = lambda edges, x: sparse_product(*edges, x),
-    ) -> None:
-        self._weights, self._library, self._product = weights, library, product
-        self._layers = sum(name.endswith(f"_{SYMBOL}_in") for name in weights)
-
+class StructureEncoder(GraphNetwork):
     def encode(self, graphs: Sequence[Graph], budget: Budget = UNLIMITED) -> Structure:
-        features, gathers = by_kind(graphs)
-        anchor = self._weights["start_query"]
-        width = anchor.shape[1]
-        states = [
-            self._network(f"embed{kind}", self._library.asarray(features[kind], device=anchor.device))
-            for kind in KINDS
-        ]
-        for layer in range(self._layers):
-            everyone = _normalised(self._library.concat(states))
-            for kind in KINDS:
-                budget.check_time()
-                heard = self._product(gathers[kind], everyone).reshape(-1, CHANNELS[kind] * width)
-                states[kind] = states[kind] + self._network(f"layer{layer}_{kind}", heard)
-        return Structure(*[_normalised(states[kind]) for kind in (SYMBOL, LITERAL, CLAUSE)])
+        states = self.node_states(graphs, budget)
+        return Structure(*[normalised(states[kind]) for kind in (SYMBOL, LITERAL, CLAUSE)])
 
     def offers(self, structure: Structure) -> Offers:
         concat, weights = self._library.concat, self._weights
@@ -126,18 +77,9 @@ class StructureEncoder:
         totals = self._product(summing, library.exp(logits)[:, None])[:, 0]
         return logits - library.log(totals[choices.groups])
 
-    def _network(self, name: str, inputs: Array) -> Array:
-        weights = self._weights
-        hidden = inputs @ weights[f"{name}_in"] + weights[f"{name}_bias"]
-        return hidden.clip(min=0) @ weights[f"{name}_out"]
-
     def prices(self, matrix: Matrix, graph: Graph | None = None, budget: Budget = UNLIMITED) -> Prices:
         """Every price of one problem. Needs numpy weights."""
-        if not can_price(matrix):
-            raise LimitExceeded(
-                f"the model prices problems of up to {MAX_MATRIX_TOKENS:,} symbols and "
-                f"{MAX_CONNECTIONS:,} connections; the planners auto and unguided take larger ones"
-            )
+        refuse_if_too_large(matrix)
         literals, starts = matrix.first_start, len(matrix.start_clauses)
         goals = np.concatenate([np.full(starts, literals), matrix.goals, np.arange(literals)])
         reductions = np.full(literals, matrix.first_reduction)
@@ -145,7 +87,3 @@ class StructureEncoder:
         offers = self.offers(self.encode([graph or graph_of(matrix)], budget))
         prices = BASE_PRICE - self.log_probabilities(offers, Choices(goals, goals, actions), budget)
         return Prices(*np.split(prices, [starts, starts + len(matrix.targets)])[:2])
-
-
-def _normalised(vectors: Array) -> Array:
-    return vectors * ((vectors * vectors).mean(-1)[:, None] + 1e-5) ** -0.5

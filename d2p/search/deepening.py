@@ -1,6 +1,5 @@
 """Iterative deepening on price, and several such searches taking turns."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,12 +10,12 @@ from d2p.calculus.state import Outcome
 from d2p.calculus.stepping import actions_taken
 from d2p.search.backtracking import EXHAUSTED, NEEDS_ROOM, NO_CUT, PROVED, Menu, Tactics, explore
 from d2p.search.shortcuts import new_failures
+from d2p.search.turns import Entrant, Search, Turns
 
 MAX_TABLEAU_NODES = 1 << 20
 LAST_BOUND = 1e7
 _MAX_VARIABLES = 1 << 24
 _THIN_GROWTH, _THIN_ROUNDS = 1.5, 24
-_FIRST_TURN, _LONGEST_TURN = 2_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -33,18 +32,14 @@ class Strategy:
         return self.starts_everywhere and self.tactics.cut == NO_CUT and not self.tactics.shortcuts
 
 
-class Deepening:
-    """One strategy's search, which can be paused."""
-
+class Deepening(Search):
     def __init__(self, matrix: Matrix, strategy: Strategy) -> None:
         self.strategy, self._code = strategy, matrix.code
         self._menu, self._store = strategy.menu, new_store(matrix.code)
         self._failures, self._bound = new_failures(), strategy.step
         self._spent, self._spent_before, self._thin_rounds = 0, 0, 0
-        self.outcome: Outcome | None = None
 
     def run(self, budget: Budget, inferences: int) -> None:
-        """Sets `outcome` if the search ends within `inferences`."""
         stop = budget.inferences + inferences
         while self.outcome is None and budget.inferences < stop:
             budget.check_time()
@@ -82,27 +77,12 @@ class Deepening:
             self.outcome = Outcome()
 
 
-def take_turns(
-    matrix: Matrix, strategies: Sequence[Strategy], budget: Budget, at_most: int = 2**62
-) -> Outcome:
-    """Shares the inferences among the strategies, in turns that grow longer.
+def in_turns(matrix: Matrix, strategies: Sequence[Strategy]) -> Turns:
+    def entrant(strategy: Strategy) -> Entrant:
+        return Entrant(strategy.share, lambda _: Deepening(matrix, strategy))
 
-    So the split is fair whenever the budget ends, and the result does not depend on the clock.
-    """
-    searches: dict[int, Deepening] = {}
-    running, turn = list(range(len(strategies))), _FIRST_TURN
-    stop = budget.inferences + min(at_most, budget.inferences_left)
-    while running:
-        for index in running[:]:
-            if budget.inferences >= stop:
-                return Outcome()
-            if index not in searches:
-                searches[index] = Deepening(matrix, strategies[index])
-            search = searches[index]
-            search.run(budget, min(math.ceil(turn * search.strategy.share), stop - budget.inferences))
-            if search.outcome == Outcome():
-                running.remove(index)
-            elif search.outcome is not None:
-                return search.outcome
-        turn = min(turn * 3 // 2, _LONGEST_TURN)
-    return Outcome()
+    return Turns([entrant(strategy) for strategy in strategies])
+
+
+def take_turns(matrix: Matrix, strategies: Sequence[Strategy], budget: Budget) -> Outcome:
+    return in_turns(matrix, strategies).finish(budget)

@@ -2,27 +2,22 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import Outcome
-from d2p.errors import InputError, LimitExceeded
+from d2p.errors import InputError
 from d2p.leancop.engine import prolog_search
 from d2p.leancop.process import PROLOG
 from d2p.leancop.settings import DEFAULT_SETTINGS, parse_settings
 from d2p.model.checkpoint import read_checkpoint
-from d2p.model.structure import StructureEncoder
-from d2p.search.deepening import take_turns
 from d2p.search.leancop_style import kernel_search
-from d2p.search.names import MAX_SIMULATIONS, PLANNERS
-from d2p.search.priced import priced_search, priced_strategies, unguided_search, unguided_strategies
-from d2p.search.warm_up import warm_up
-
-_OPENING_INFERENCES, _OPENING_SHARE = 2_000, 0.01
-_UNGUIDED_SHARE = 0.15
+from d2p.search.names import MAX_SIMULATIONS, MAX_WORKERS, PLANNERS
+from d2p.search.portfolio import Guides, auto, paths
+from d2p.search.priced import priced_search, unguided_search
+from d2p.search.warm_up import warm_up, warm_up_guided
 
 
 class Planner(NamedTuple):
@@ -36,12 +31,17 @@ def make_planner(
     model: str | os.PathLike[str] | None = None,
     settings: str | None = None,
     simulations: int = MAX_SIMULATIONS,
+    workers: int = 1,
 ) -> Planner:
     """`settings` are leanCoP's. With any planner but `leancop`, they ask for its search, compiled."""
     if name not in PLANNERS:
         raise InputError(f"there is no planner {name}; choose from {', '.join(PLANNERS)}")
     if settings is not None and name not in ("auto", "unguided", "leancop"):
         raise InputError(f"leanCoP's settings go with the planners unguided and leancop, not {name}")
+    if not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"one problem is spread over 1 to {MAX_WORKERS} workers, not {workers}")
+    if workers > 1 and (name not in ("auto", "paths") or settings is not None):
+        raise InputError("only the planners auto and paths spread a problem over several workers")
     example = warm_up()
     if name == "leancop" or settings is not None:
         chosen = parse_settings(DEFAULT_SETTINGS if settings is None else settings)
@@ -51,27 +51,18 @@ def make_planner(
         planner = Planner(name, lambda matrix, budget: search(matrix, chosen, budget), chosen.translation)
     elif name == "unguided":
         planner = Planner(name, unguided_search)
-    elif name in ("auto", "priced"):
-        encoder = read_checkpoint(model).structure_encoder()
-        encoder.prices(example)
-        guided = _portfolio if name == "auto" else priced_search
-        planner = Planner(name, lambda matrix, budget: guided(encoder, matrix, budget))
+    elif name in ("auto", "paths", "priced"):
+        checkpoint = read_checkpoint(model)
+        guides = Guides(checkpoint.structure_encoder(), checkpoint.copy_pricer())
+        warm_up_guided()
+        if name == "priced":
+            planner = Planner(name, partial(priced_search, guides.encoder))
+        else:
+            planner = Planner(name, partial(auto if name == "auto" else paths, guides, workers))
     else:
         planner = _neural_planner(name, model, simulations)
     planner.search(example, Budget(inferences=100))
     return planner
-
-
-def _portfolio(encoder: StructureEncoder, matrix: Matrix, budget: Budget) -> Outcome:
-    """A moment of unguided search; then priced search, with unguided beside it for unfamiliar ground."""
-    strategies = unguided_strategies(matrix)
-    opening = min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left))
-    if (outcome := take_turns(matrix, strategies, budget, opening)) != Outcome():
-        return outcome
-    with suppress(LimitExceeded):  # Too large for the model: unguided search gets the whole budget.
-        priced = priced_strategies(matrix, encoder.prices(matrix, budget=budget))
-        strategies = priced + [replace(s, share=s.share * _UNGUIDED_SHARE) for s in strategies]
-    return take_turns(matrix, strategies, budget)
 
 
 def _neural_planner(name: str, path: str | os.PathLike[str] | None, simulations: int) -> Planner:

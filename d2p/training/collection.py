@@ -6,6 +6,7 @@ taken in the order of asking. So neither the number of workers nor a worker's de
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
+from random import Random
 from time import monotonic
 
 from d2p.executor import Executor, Lost
@@ -58,20 +59,27 @@ class Collection:
     def solve_rate(self, planner: str, held_out: Tasks, weights: Checkpoint) -> float | None:
         count = min(self._config.validation_problems, len(held_out.names))
         found = self._start(list(self._jobs(planner, held_out, 0, count)), held_out, weights, None)()
-        return sum(finding.solution is not None for finding in found) / len(found) if found else None
+        return sum(finding.is_proved for finding in found) / len(found) if found else None
 
     def _counts(self) -> Mapping[str, int]:
         queries = self._config.queries
         episodes = {"random": queries.random, "greedy": queries.greedy, "mcts": queries.mcts}
-        return (episodes if self._config.model.world else {}) | {"priced": queries.priced}
+        return (episodes if self._config.model.world else {}) | {
+            "priced": queries.priced,
+            "paths": self._config.paths.problems,
+        }
 
     def _jobs(self, planner: str, tasks: Tasks, first: int, count: int) -> Iterator[Job]:
         names, together = tasks.in_turn(first, count, self._config.seed), _PLAYED_TOGETHER.get(planner, 1)
         queries = []
         for place in range(0, count, together):
             usable = [name for name in names[place : place + together] if name not in tasks.unusable]
-            problems = [(name, self._executor.source(tasks.files[name])) for name in usable]
-            queries.append(Query(planner, problems, [self._config.seed, _QUERY_STREAM, first + place + 1]))
+            seed = [self._config.seed, _QUERY_STREAM, first + place + 1]
+            if planner == "paths" and self._config.paths.harden:
+                problems = [(name, tasks.hardened(name, Random(str(seed)))) for name in usable]
+            else:
+                problems = [(name, self._executor.source(tasks.files[name])) for name in usable]
+            queries.append(Query(planner, problems, seed))
         per_job = max(1, _QUERIES_PER_JOB // together)
         return (Job(queries[place : place + per_job]) for place in range(0, len(queries), per_job))
 

@@ -88,6 +88,18 @@ class DreamConfig(Settings):
     slow_critic: Share = 0.05
 
 
+class PathConfig(Settings):
+    """Path searches in each iteration, and the updates of the pricer of copies that follow them."""
+
+    problems: NonNegativeInt = 0
+    inferences: PositiveInt = 600_000
+    harden: bool = False  # For a library: see `d2p data harden`.
+    passes: PositiveInt = 2
+    batch_problems: PositiveInt = 8
+    learning_rate: PositiveFloat = 0.004
+    averaging: Share = 0.01
+
+
 class TrainConfig(Settings):
     seed: int = Field(0, ge=0, lt=2**63)
     minutes: PositiveFloat = 10.0
@@ -100,7 +112,7 @@ class TrainConfig(Settings):
     tensorboard: bool = True  # If it is installed.
     cached_problems: PositiveInt = 2_000
     discount: Share = 0.99
-    train_steps: PositiveInt = 8
+    train_steps: NonNegativeInt = 8
     batch_problems: PositiveInt = 10
     price_steps: NonNegativeInt = 0  # Updates of the prices alone, before each of the train steps.
     price_batch_problems: PositiveInt = 16
@@ -118,6 +130,7 @@ class TrainConfig(Settings):
     queries: QueryConfig = QueryConfig()
     replay: ReplayConfig = ReplayConfig()
     dream: DreamConfig = DreamConfig()
+    paths: PathConfig = PathConfig()
     stages: tuple[dict[str, Any], ...] = ()  # Each overrides settings for its `iterations`, or `minutes`.
 
     def of_stage(self, index: int) -> "TrainConfig":
@@ -139,6 +152,14 @@ class TrainConfig(Settings):
                 raise ValueError(f"stage {index + 1} sets {fixed[0]}, which holds for the whole run")
             if index < len(self.stages) - 1 and stage.keys().isdisjoint(STAGE_LENGTHS):
                 raise ValueError(f"stage {index + 1} needs iterations or minutes")
+        return self
+
+    @model_validator(mode="after")
+    def _trains_something(self) -> Self:
+        if self.paths.problems and not self.model.copies:
+            raise ValueError("paths.problems needs model.copies = true")
+        if not self.paths.problems and not self.train_steps:
+            raise ValueError("train_steps can be 0 only with paths.problems")
         return self
 
     @model_validator(mode="after")

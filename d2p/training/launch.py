@@ -34,7 +34,13 @@ def new_run(
     if start_from is not None:
         stored = read_checkpoint(start_from).config
         sizes = {name: size for name, size in stored.items() if not isinstance(size, bool)}
-        sizes = {n: size for n, size in sizes.items() if stored["world"] or n.startswith("structure")}
+        parts = ("structure", "copy") if stored.get("copies") else ("structure",)
+        sizes = {
+            n: size
+            for n, size in sizes.items()
+            if n.startswith(parts) or (stored["world"] and not n.startswith("copy"))
+        }
+        sizes |= {"copies": True} if stored.get("copies") else {}
         config = validated(config.model_dump() | {"model": config.model.model_dump() | sizes}, start_from)
         start_from = os.path.abspath(weights_file(start_from).parent)
     run = RunFolder(path)

@@ -3,7 +3,7 @@
 import copy
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -19,6 +19,7 @@ from d2p.training.batches import cut_windows
 from d2p.training.config import TrainConfig
 from d2p.training.devices import device_named, mixed_precision
 from d2p.training.dreaming import dream_losses
+from d2p.training.lessons import Lesson, copy_loss
 from d2p.training.losses import WorldLosses, price_loss
 from d2p.training.optimiser import Optimiser, follow
 from d2p.training.replay import Experience, Replay
@@ -53,6 +54,8 @@ class Learner:
             self._modules["slow"] = self._slow
             parts["world"] = model.world, config.learning_rate
             parts["behaviour"] = model.world.behaviour, config.dream.learning_rate
+        if model.copies is not None:
+            parts["copies"] = model.copies, config.paths.learning_rate
         self._optimisers = {
             name: Optimiser(dict(part.named_parameters()), rate, config.weight_decay)
             for name, (part, rate) in parts.items()
@@ -105,6 +108,23 @@ class Learner:
             with self._mixed_precision():
                 losses |= WorldLosses(scene, windows, rng).compute(unroll=config.losses.dynamics > 0)
         return self._descend(losses, ["structure", "world"], step)
+
+    def train_copy_prices(
+        self, lessons: list[Lesson], rng: np.random.Generator
+    ) -> Iterator[dict[str, float]]:
+        """A few passes over fresh lessons. They are not kept: each suits the prices that found it."""
+        config, copies, average = self._config.paths, self.model.copies, self.average.copies
+        for _ in range(config.passes if lessons else 0):
+            assert copies is not None and average is not None
+            for batch in np.array_split(
+                rng.permutation(len(lessons)), max(1, len(lessons) // config.batch_problems)
+            ):
+                loss = copy_loss(copies.encoder(), [lessons[place] for place in batch])
+                loss.backward()
+                if self._step(["copies"], figures := {"loss_copies": loss.item()}):
+                    steps = float(self._optimisers["copies"].state["steps"])
+                    follow(average, copies, max(config.averaging, 9 / (10 + steps)))
+                    yield figures
 
     def _price_loss(self, tasks: list[Task], batch: list[Experience]) -> dict[str, Tensor]:
         if not batch:

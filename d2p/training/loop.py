@@ -104,7 +104,12 @@ class Trainer:
             self._figures.note(learner.train_world_model(progress.steps_in_stage, rng))
             if progress.step % config.dream.every == 0:
                 self._figures.note(learner.dream(rng))
-        self._finish_iteration(first_attempts() + queries())
+        findings = first_attempts() + queries()
+        progress.step += config.paths.problems > 0
+        for figures in learner.train_copy_prices([found.lesson for found in findings if found.lesson], rng):
+            self._check_for_stop()
+            self._figures.note(figures)
+        self._finish_iteration(findings)
         return self._report()
 
     def _start_dataset(self) -> None:
@@ -133,9 +138,10 @@ class Trainer:
         )
 
     def _update_dataset(self, findings: list[Finding]) -> None:
-        for planner, key, solution, attempt in findings:
+        for found in findings:
+            planner, key, solution, attempt, *_ = found
             if planner not in ("random", "unguided"):  # Their rates say nothing of the model.
-                self._figures.note({f"proved_{planner}": solution is not None})
+                self._figures.note({f"proved_{planner}": found.is_proved})
             if solution is not None:
                 self._replay.add_solution(key, solution)
             elif attempt:
@@ -155,7 +161,9 @@ class Trainer:
         rate = solve_rate("held_out", self._held_out, weights)
         if rate is not None and progress.unguided_rate is not None:
             self._figures.note({"proved_held_out": rate, "proved_held_out_unguided": progress.unguided_rate})
-        if config.model.world:
+        if config.paths.problems and (rate := solve_rate("held_out_paths", self._held_out, weights)):
+            self._figures.note({"proved_held_out_paths": rate})
+        if config.model.world and config.train_steps:
             pool = self._held_out if self._held_out.names else self._tasks
             names = pool.in_turn(0, min(_RECONSTRUCTED_PROBLEMS, len(pool.names)), config.seed)
             tasks = list(filter(None, map(pool.get, names)))

@@ -18,11 +18,13 @@ from d2p.calculus.state import Engine
 from d2p.errors import D2PError, InputError
 from d2p.executor.sources import Source
 from d2p.model.checkpoint import Checkpoint
+from d2p.model.copy_pricer import reading_of
 from d2p.model.environment import read_problems
 from d2p.model.networks import Model
 from d2p.model.scene import Scene
 from d2p.search.deepening import Strategy, take_turns
 from d2p.search.engines import open_engine
+from d2p.search.ground.search import Pace, PathSearch
 from d2p.search.guidance import judge_real, single_judge
 from d2p.search.mcts import TreeSearch
 from d2p.search.priced import priced_strategies, unguided_strategies
@@ -30,6 +32,7 @@ from d2p.search.real_world import RealWorld
 from d2p.search.rollouts import EpisodeJudge, judge_at_random, play
 from d2p.training.config import TrainConfig
 from d2p.training.learner import new_model
+from d2p.training.lessons import Lesson, lesson_of
 from d2p.training.memory import resident_megabytes
 from d2p.training.replay import Solution
 from d2p.training.tasks import Task, read_task
@@ -51,6 +54,13 @@ class Finding(NamedTuple):
     key: str
     solution: Solution | None  # It has passed the checker.
     attempt: list[int]  # The actions of an episode that failed.
+    # A path search's problem may be a hardened one, so its lesson is kept and its proof is not.
+    is_refuted: bool = False
+    lesson: Lesson | None = None
+
+    @property
+    def is_proved(self) -> bool:
+        return self.is_refuted or self.solution is not None
 
 
 @dataclass
@@ -125,6 +135,12 @@ class Planners:
         inferences = self._config.validation_inferences
         return [self._search(task, unguided_strategies(task.matrix), inferences) for task in tasks]
 
+    def paths(self, tasks: Sequence[Task]) -> list[Finding]:
+        return [self._path_search(task, self._config.paths.inferences, learns=True) for task in tasks]
+
+    def held_out_paths(self, tasks: Sequence[Task]) -> list[Finding]:
+        return [self._path_search(task, self._config.validation_inferences, learns=False) for task in tasks]
+
     def random(self, tasks: Sequence[Task]) -> list[Finding]:
         return self._play(tasks, judge_at_random, 1.0)
 
@@ -151,6 +167,19 @@ class Planners:
         actions = take_turns(task.matrix, strategies, budget).actions
         self._spent.inferences += budget.inferences
         return Finding(self._name, task.key, None if actions is None else self._checked(task, actions), [])
+
+    def _path_search(self, task: Task, inferences: int, learns: bool) -> Finding:
+        pricer, reading = self._querier.checkpoint.copy_pricer(), reading_of(task.matrix)
+        assert pricer is not None
+        search = PathSearch(task.matrix, pricer.prices(task.matrix, reading), Pace(), keeps_accounts=learns)
+        actions = search.finish(
+            budget := Budget(inferences=min(inferences, self._spent.inferences_left))
+        ).actions
+        self._spent.inferences += budget.inferences
+        if actions is None:
+            return Finding(self._name, task.key, None, [])
+        checked_proof(task.matrix, actions)
+        return Finding(self._name, task.key, None, [], True, lesson_of(search, reading, self._rng))
 
     def _play(self, tasks: Sequence[Task], judge: EpisodeJudge, epsilon: float) -> list[Finding]:
         config = self._config.queries

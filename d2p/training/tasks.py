@@ -2,18 +2,21 @@
 
 import logging
 import zlib
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
+from d2p.data.hardening import Library
 from d2p.data.sets import open_set
 from d2p.errors import D2PError, InputError, LimitExceeded
-from d2p.executor.sources import Source
+from d2p.executor.sources import Received, Source
 from d2p.logic.clauses import clausal_form
+from d2p.logic.problem import load
 from d2p.model.graph import Graph, graph_of
 from d2p.model.scene import matrix_fits
 from d2p.training.run_folder import RunPlan
@@ -64,6 +67,16 @@ class Tasks:
         except D2PError as error:
             self.pass_over(name, str(error))
             return None
+
+    @cached_property
+    def _library(self) -> Library:
+        return Library(self.files.values())
+
+    def hardened(self, name: str, rng: Random) -> Source:
+        try:
+            return Received(self.files[name], self._library.hardened(load(self.files[name]), rng))
+        except D2PError as error:
+            return Received(self.files[name], error)
 
     def pass_over(self, name: str, cause: str) -> None:
         if name not in self.unusable:

@@ -1,0 +1,21 @@
+"""The SAT solver, run in slices so that the clock and Ctrl-C are heard."""
+
+from collections.abc import Sequence
+
+from pysat.solvers import Minisat22
+
+from d2p.budget import Budget
+
+_PROPAGATIONS_PER_SLICE = 200_000
+
+
+class Solver(Minisat22):
+    def try_to_satisfy(self, assumed: Sequence[int], budget: Budget) -> bool | None:
+        """None if a slice of work was not enough. Each literal put on a path counts as an inference."""
+        budget.check_time()
+        self.prop_budget(_PROPAGATIONS_PER_SLICE + 4 * self.nof_vars())
+        before = self.accum_stats()["propagations"]
+        # Told to expect an interrupt, pysat leaves the handler of Ctrl-C alone and frees Python's lock.
+        is_satisfiable = self.solve_limited(assumed, expect_interrupt=True)
+        budget.inferences += 1 + self.accum_stats()["propagations"] - before
+        return is_satisfiable

@@ -1,0 +1,103 @@
+"""What `auto` and `paths` run, and in what shares."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from d2p.budget import Budget
+from d2p.calculus.matrix import Matrix
+from d2p.calculus.prices import CopyPrices
+from d2p.calculus.state import Outcome
+from d2p.model.copy_pricer import CopyPricer, plain_copy_prices
+from d2p.model.graph_network import can_price
+from d2p.model.structure import StructureEncoder
+from d2p.search.deepening import in_turns
+from d2p.search.ground.search import Pace, PathSearch
+from d2p.search.priced import priced_strategies, unguided_strategies
+from d2p.search.relevance import Ranking, Subset
+from d2p.search.turns import Entrant, InSequence, Search, Turns, side_by_side
+
+_OPENING_INFERENCES, _OPENING_SHARE = 2_000, 0.01
+_PRICED_SHARE, _UNGUIDED_SHARE, _RESTART_SHARE = 0.05, 0.1, 0.5
+_RESTART_WAIT, _RESTART_NOISE, _FIRST_RESTART_COPIES = 1_000_000, 0.3, 5_000
+_SELECT_FROM, _FEWEST_SELECTED, _SELECTION_WAIT = 250, 32, 60_000
+
+
+class Guides(NamedTuple):
+    encoder: StructureEncoder
+    pricer: CopyPricer | None
+
+
+def auto(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcome:
+    """A moment of unguided search, which needs no model and gives short proofs; then everything."""
+    unguided = in_turns(matrix, unguided_strategies(matrix))
+    unguided.run(budget, min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left)))
+    if unguided.outcome and unguided.outcome != Outcome():
+        return unguided.outcome
+
+    def guided(part: Matrix, streams: int) -> list[Entrant]:
+        priced = Entrant(_PRICED_SHARE, partial(_priced, guides.encoder, part))
+        return [priced, *_path_searches(guides.pricer, part, streams)]
+
+    entrants = _with_selections(guided, matrix, budget, workers)
+    return side_by_side([*entrants, Entrant(_UNGUIDED_SHARE, lambda _: unguided)], budget, workers)
+
+
+def paths(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcome:
+    entrants = _with_selections(partial(_path_searches, guides.pricer), matrix, budget, workers)
+    return side_by_side(entrants, budget, workers)
+
+
+def _priced(encoder: StructureEncoder, matrix: Matrix, budget: Budget) -> Search:
+    return in_turns(matrix, priced_strategies(matrix, encoder.prices(matrix, budget=budget)))
+
+
+def _path_searches(pricer: CopyPricer | None, matrix: Matrix, streams: int) -> list[Entrant]:
+    """One long search; and, once it has had a start, streams of short ones on other prices."""
+    known: list[CopyPrices] = []
+
+    def prices(budget: Budget) -> CopyPrices:
+        if not known:
+            is_learned = matrix.literals and can_price(matrix)
+            known.append(
+                pricer.prices(matrix, budget=budget) if pricer and is_learned else plain_copy_prices(matrix)
+            )
+        return known[0]
+
+    def restarts(stream: int, budget: Budget) -> Search:
+        return InSequence(_restarts(matrix, prices(budget), np.random.default_rng(stream)))
+
+    long = Entrant(1.0, lambda budget: PathSearch(matrix, prices(budget), Pace()))
+    return [long, *[Entrant(_RESTART_SHARE, partial(restarts, n), _RESTART_WAIT) for n in range(streams)]]
+
+
+def _restarts(matrix: Matrix, prices: CopyPrices, rng: np.random.Generator) -> Iterator[Search]:
+    """Every third is on plain prices, which may do better far from what the model has seen."""
+    for number in count():
+        copies = _FIRST_RESTART_COPIES * 1.3**number
+        if copies > Pace().most_copies:
+            return
+        noisy = (plain_copy_prices(matrix) if number % 3 == 2 else prices).jittered(_RESTART_NOISE, rng)
+        yield PathSearch(matrix, noisy, replace(Pace(), most_copies=int(copies)))
+
+
+def _with_selections(
+    searches: Callable[[Matrix, int], list[Entrant]], matrix: Matrix, budget: Budget, workers: int
+) -> list[Entrant]:
+    """With many axioms, selections that double in size go first, and all the axioms join last."""
+    whole = searches(matrix, max(1, workers - 1))
+    if len(matrix.form.problem.statements) < _SELECT_FROM:
+        return whole
+    ranking, entrants, size = Ranking(matrix, budget), list[Entrant](), _FEWEST_SELECTED
+
+    def select(size: int, budget: Budget) -> Search:
+        return Subset(matrix, ranking.clauses(size), lambda part: Turns(searches(part, 0)), budget)
+
+    while size < min(2 * len(ranking), len(matrix.form.problem.statements) // 2):
+        entrants.append(Entrant(1.0, partial(select, size), _SELECTION_WAIT * len(entrants)))
+        size *= 2
+    return entrants + [late._replace(wait=late.wait + _SELECTION_WAIT * len(entrants)) for late in whole]
