@@ -69,15 +69,18 @@ def train(options: Options) -> None:
 
     announce_compilation()
     changes = {name: getattr(options, name) for name in _CHANGEABLE}
+    if options.ray is not None:
+        del changes["workers"]  # A cluster's count must not become this machine's on a later resume.
     with ExitStack() as stack:
         # What this machine may lack is looked for before a new run gets its folder.
         if options.device == "cuda":
             from d2p.training.devices import device_named
 
             device_named("cuda")
-        run, workers = _run_to_resume(options), options.workers
+        run = _run_to_resume(options)
         config = run.plan().config if run else _new_config(options, changes)
-        executor = stack.enter_context(open_executor(workers or config.workers, options.ray))
+        workers = options.workers or (None if options.ray else config.workers)
+        executor = stack.enter_context(open_executor(workers, options.ray))
         run = run or _new_run(options, config)
         interrupted = _catch_interruptions()
         stack.enter_context(run.claimed())

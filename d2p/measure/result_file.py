@@ -46,8 +46,7 @@ def evaluate_into(
     checksums = {name: _checksum(problem) for name, problem in problems.items()}
 
     def missing_from(records: dict[str, Record]) -> Iterator[Record]:
-        # A failure may have been the machine's, and costs little to try again.
-        missing = {n: problems[n] for n in names if n not in records or "message" in records[n]}
+        missing = {n: problems[n] for n in names if n not in records}
         with progress_bar(conditions.planner, len(names), " problems", len(names) - len(missing)) as bar:
             for record in evaluator.over(missing, executor):
                 name = record["problem"]
@@ -73,10 +72,9 @@ def evaluate_into(
     with exclusively(lock_file, f"{file} is being written by another process"):
         try:
             for record in _reusable(file, still_holds):
-                if "message" not in record:
-                    records[record["problem"]] = record | {
-                        "file": os.path.abspath(problems[record["problem"]])
-                    }
+                if "message" not in record:  # A failure may have been the machine's, so it is tried again.
+                    name = record["problem"]
+                    records[name] = record | {"file": os.path.abspath(problems[name])}
             if records:
                 log.info("Going on from the %d results in %s.", len(records), file)
             write_atomically(file, as_lines(records.values()))

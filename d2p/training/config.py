@@ -106,7 +106,7 @@ class TrainConfig(Settings):
     iterations: PositiveInt | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: PositiveInt = 1
-    workers: PositiveInt | None = None  # By default one, or every core of a Ray cluster.
+    workers: PositiveInt | None = None  # Local ones, by default one.
     checkpoint_seconds: NonNegativeFloat = 30.0
     kept_checkpoints: int = Field(8, ge=2)
     tensorboard: bool = True  # If it is installed.

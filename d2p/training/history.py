@@ -14,6 +14,10 @@ def checkpoints_in(folder: Path) -> dict[int, Path]:
     return dict(sorted((int(path.name), path) for path in folder.glob("*") if path.name.isdecimal()))
 
 
+def folder_of_step(folder: Path, step: int) -> Path:
+    return folder / f"{step:07}"
+
+
 def thinned(steps: list[int], most: int) -> list[int]:
     """The first and the last stay. Of the others, the one with the closest neighbours goes first."""
     steps = steps[:]
@@ -29,7 +33,7 @@ def keep_checkpoint(folder: Path, step: int, checkpoint: "Checkpoint", most: int
     if step not in checkpoints_in(folder):
         scratch.mkdir(parents=True)
         checkpoint.write(scratch)
-        scratch.rename(folder / f"{step:07}")
+        scratch.rename(folder_of_step(folder, step))
     stored = checkpoints_in(folder)
     for old in stored.keys() - thinned(list(stored), most):
         shutil.rmtree(stored[old].rename(scratch))

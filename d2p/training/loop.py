@@ -25,7 +25,7 @@ from d2p.search.warm_up import warm_up
 from d2p.training.board import open_board
 from d2p.training.collection import Collection
 from d2p.training.figures import Figures
-from d2p.training.history import keep_checkpoint
+from d2p.training.history import folder_of_step, keep_checkpoint
 from d2p.training.learner import Learner, new_model
 from d2p.training.memory import release_free_memory, resident_megabytes
 from d2p.training.proof_log import ProofLog, found_proof, proofs_in
@@ -258,7 +258,8 @@ class Trainer:
         self._mark()
 
     def _starting_weights(self) -> list[Checkpoint]:
-        return [] if self._plan.start_from is None else [read_checkpoint(self._run.checkpoints().get(0))]
+        copy = folder_of_step(self._run.checkpoints_folder, 0)
+        return [] if self._plan.start_from is None else [read_checkpoint(copy)]
 
     def _enter_stage(self, weights: list[Checkpoint], stored_replay: dict[str, Any] | None) -> None:
         config = self._config = self._plan.config.of_stage(self.progress.stage)
