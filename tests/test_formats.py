@@ -30,7 +30,7 @@ def test_a_stored_proof_is_still_accepted(name):
     assert d2p.check(d2p.load(FORMATS / "problem.p"), (FORMATS / name).read_text()).status == "Theorem"
 
 
-@pytest.mark.parametrize("planner", ["priced", "mcts"])
+@pytest.mark.parametrize("planner", ["auto", "priced", "mcts"])
 @pytest.mark.parametrize("version", range(1, checkpoint.FORMAT_VERSION + 1))
 def test_a_stored_checkpoint_still_proves(version, planner):
     model = FORMATS / f"checkpoint-{version}"

@@ -11,7 +11,7 @@ from d2p.search.names import MAX_SIMULATIONS
 
 EPROVER = "eprover"
 _WITHOUT_MODEL = ("unguided", "leancop", EPROVER)
-_PROVING_CODE = ("logic/*", "calculus/*", "leancop/*", "model/*", "search/*", "prover.py")
+_PROVING_CODE = ("logic", "calculus", "leancop", "model", "search", "prover.py")
 
 
 class Conditions(NamedTuple):
@@ -42,7 +42,11 @@ class Conditions(NamedTuple):
             stamp["code"] = eprover_version()
         else:
             package = Path(__file__).parent.parent
-            files = sorted(f for part in _PROVING_CODE for f in package.glob(part) if f.is_file())
+            files = [
+                f
+                for f in sorted(package.rglob("*.p[yl]"))
+                if f.relative_to(package).parts[0] in _PROVING_CODE
+            ]
             stamp["code"] = digest(map(Path.read_bytes, files))
         if self.uses_model:
             weights = read_checkpoint(self.model).weights
