@@ -31,3 +31,7 @@ ENDLESS = "fof(a, axiom, ![X]: ((p(f(X)) | p(g(X))) => p(X))). fof(c, conjecture
 
 _HOSTILE = r"'</script><img src=x>'('**a** $b$ \\input{c} &amp;')"
 MARKUP = f"fof('<b>n</b>', conjecture, {_HOSTILE} => {_HOSTILE})."
+# Each level needs the one below twice, and never as a sibling: without reuse, each doubles the proof.
+DIAMONDS = "fof(base, axiom, p0). fof(c, conjecture, p20)." + "".join(
+    f"fof(a{n}, axiom, (p{n} => l{n}) & (p{n} => r{n}) & ((l{n} & r{n}) => p{n + 1}))." for n in range(20)
+)

@@ -94,6 +94,7 @@ class PathConfig(Settings):
     problems: NonNegativeInt = 0
     inferences: PositiveInt = 600_000
     harden: bool = False  # For a library: see `d2p data harden`.
+    least_needless: PositiveInt = 40  # A search that wasted fewer copies has too little to teach.
     passes: PositiveInt = 2
     batch_problems: PositiveInt = 8
     learning_rate: PositiveFloat = 0.004

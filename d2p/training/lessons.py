@@ -19,7 +19,6 @@ from d2p.model.layers import floats, take
 from d2p.search.ground.search import PathSearch
 
 _MOST_NEEDLESS = 600
-_LEAST_NEEDLESS = 40  # A search that wasted less has little to teach.
 _THRIFT = 0.02  # The loss ignores what all copies pay alike, and the search prunes best when that is little.
 
 
@@ -31,7 +30,9 @@ class Lesson(NamedTuple):
     stands_for: float  # How many needless copies each one here stands for.
 
 
-def lesson_of(search: PathSearch, reading: Reading, rng: np.random.Generator) -> Lesson | None:
+def lesson_of(
+    search: PathSearch, reading: Reading, least_needless: int, rng: np.random.Generator
+) -> Lesson | None:
     if not search.purchases:
         return None
     nodes, heads, items = map(np.concatenate, zip(*search.purchases, strict=True))
@@ -41,7 +42,7 @@ def lesson_of(search: PathSearch, reading: Reading, rng: np.random.Generator) ->
     are_priced[items[items[:, 2] >= len(reading.plain.cells), 0]] = False
     are_needed = are_priced & np.isin(nodes, search.needed)
     needless = np.flatnonzero(are_priced & ~are_needed)
-    if not are_needed.any() or len(needless) < _LEAST_NEEDLESS:
+    if not are_needed.any() or len(needless) < least_needless:
         return None
     are_kept = are_needed.copy()
     are_kept[rng.permutation(needless)[:_MOST_NEEDLESS]] = True

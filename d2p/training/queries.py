@@ -179,7 +179,14 @@ class Planners:
         if actions is None:
             return Finding(self._name, task.key, None, [])
         checked_proof(task.matrix, actions)
-        return Finding(self._name, task.key, None, [], True, lesson_of(search, reading, self._rng))
+        return Finding(
+            self._name,
+            task.key,
+            None,
+            [],
+            True,
+            lesson_of(search, reading, self._config.paths.least_needless, self._rng),
+        )
 
     def _play(self, tasks: Sequence[Task], judge: EpisodeJudge, epsilon: float) -> list[Finding]:
         config = self._config.queries

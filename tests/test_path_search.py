@@ -1,0 +1,234 @@
+"""Path search, its prices, and the portfolio around it."""
+
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import d2p
+from d2p.budget import Budget
+from d2p.calculus.episodes import checked_proof
+from d2p.data.examples import examples
+from d2p.data.hardening import Library
+from d2p.logic.scanner import tokens_of
+from d2p.measure.results import PROVED
+from d2p.model.checkpoint import read_checkpoint
+from d2p.model.copy_pricer import plain_copy_prices, reading_of
+from d2p.search.ground import search as path_search
+from d2p.search.ground import tableau
+from d2p.search.ground.search import Pace, PathSearch
+from d2p.search.relevance import Ranking
+from d2p.training.config import load_preset
+from d2p.training.lessons import costs_of, lesson_of
+from tests import formulas
+from tests.helpers import ENDLESS, example, matrix_of, run_d2p, status_of
+from tests.runs import changed, history
+
+MODELS = list(formulas.small_models())
+CONSTANTS = st.sampled_from("abcd")
+GROUND_TERMS = st.recursive(
+    CONSTANTS,
+    lambda inner: st.tuples(st.just("f"), inner) | st.tuples(st.just("g"), inner, inner),
+    max_leaves=3,
+)
+
+
+def plain_search(text, inferences=100_000):
+    matrix = matrix_of(text)
+    actions = (
+        PathSearch(matrix, plain_copy_prices(matrix), Pace()).finish(Budget(inferences=inferences)).actions
+    )
+    return actions and checked_proof(matrix, actions)
+
+
+def pigeons(holes):
+    some = [" | ".join(f"in(p{p},h{h})" for h in range(holes)) for p in range(holes + 1)]
+    apart = [
+        f"~in(p{p},h{h}) | ~in(p{q},h{h})" for h in range(holes) for p in range(holes + 1) for q in range(p)
+    ]
+    return "".join(f"cnf(c{n}, axiom, {clause})." for n, clause in enumerate(some + apart))
+
+
+@settings(max_examples=200)
+@given(st.lists(formulas.propositional, max_size=2), formulas.propositional, st.sampled_from([0, 100]))
+def test_it_proves_exactly_the_propositional_theorems(axioms, conjecture, longest_pure):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tableau, "LONGEST_PURE", longest_pure)
+        proof = plain_search(formulas.problem_text(axioms, conjecture))
+    assert bool(proof) != any(
+        formulas.is_countermodel(row, axioms, conjecture) for row in formulas.truth_table()
+    )
+
+
+@settings(max_examples=200)
+@given(st.lists(formulas.first_order, max_size=2), formulas.first_order)
+def test_it_proves_nothing_with_a_small_countermodel(axioms, conjecture):
+    if plain_search(formulas.problem_text(axioms, conjecture), 5_000):
+        assert not any(formulas.is_countermodel(world, axioms, conjecture) for world in MODELS)
+
+
+@settings(max_examples=200)
+@given(formulas.clause_sets)
+def test_it_proves_what_a_short_tableau_search_does(text):
+    status, proof = status_of(text, 200, planner="unguided"), plain_search(text, 200_000)
+    assert bool(proof) == (status == "Unsatisfiable") or status == "ResourceOut"
+
+
+def are_equal(equations, left, right):
+    """Congruence closure by brute force."""
+
+    def subterms(term):
+        return {term}.union(*map(subterms, term[1:]))
+
+    terms = set().union(*[subterms(side) for pair in (*equations, (left, right)) for side in pair])
+    equal = {(term, term) for term in terms} | set(equations)
+    while True:
+        more = {(b, a) for a, b in equal} | {(a, d) for a, b in equal for c, d in equal if b == c}
+        more |= {
+            (s, t)
+            for s in terms
+            for t in terms
+            if s[0] == t[0] and equal >= set(zip(s[1:], t[1:], strict=True))
+        }
+        if more <= equal:
+            return (left, right) in equal
+        equal |= more
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.tuples(GROUND_TERMS, CONSTANTS), min_size=2, max_size=5),
+    GROUND_TERMS,
+    GROUND_TERMS,
+    st.booleans(),
+)
+def test_it_decides_ground_equality(equations, left, right, by_predicate):
+    goal = ("=>", ("r", left, right), ("r", right, left)) if by_predicate else ("=", left, right)
+    proof = plain_search(formulas.problem_text([("=", *pair) for pair in equations], goal))
+    assert bool(proof) == are_equal(equations, left, right)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "fof(c, conjecture, ?[X]: (p(X) => ![Y]: p(Y))).",
+        "cnf(a, axiom, $false).",
+        "fof(s, axiom, ![X,Y]: (X = Y => Y = X)). fof(a, axiom, a = b). fof(c, conjecture, f(b) = f(a)).",
+        "fof(a, axiom, a = b & p(a))."
+        "fof(e, axiom, ![X]: (p(X) => ?[Y]: r(X,Y))). fof(c, conjecture, ?[Y]: r(b,Y)).",
+        'fof(a, axiom, f(a) = "red" & f(b) = "blue"). fof(c, conjecture, a != b).',
+    ],
+    ids=["no constant", "empty clause", "states symmetry itself", "Skolem term", "distinct objects"],
+)
+def test_unusual_matrices_are_proved(text):
+    assert status_of(text, planner="paths") in PROVED
+
+
+def test_it_never_refutes_and_keeps_to_its_limits():
+    assert status_of("fof(c, conjecture, p).", planner="paths") == "GaveUp"
+    assert status_of("fof(c, conjecture, ~$true).", planner="paths") == "GaveUp"
+    for text in (ENDLESS, pigeons(12)):
+        counted = d2p.prove(d2p.parse(text), planner="paths", inferences=3_000)
+        assert (counted.status, counted.inferences) == ("ResourceOut", 3_000)
+    assert d2p.prove(d2p.parse(pigeons(12)), planner="paths", time=0.2).status == "Timeout"
+
+
+def test_a_refutation_with_no_tableau_that_fits_claims_nothing(monkeypatch):
+    assert plain_search(pigeons(4), 1_000_000)
+    monkeypatch.setattr(tableau, "MAX_STEPS", 20)
+    assert status_of(pigeons(4), 10**8, planner="paths") == "GaveUp"
+
+
+def test_the_loss_sees_the_costs_that_the_search_paid(model, monkeypatch):
+    matrix, paid, accept = matrix_of(example("groups/right_inverse")), [], path_search.accept
+
+    def noting(view, offers):
+        paid.extend(offers.heap["cost"][: offers.tally[0]["size"]])
+        return accept(view, offers)
+
+    monkeypatch.setattr(path_search, "accept", noting)
+    search = PathSearch(matrix, read_checkpoint().copy_pricer().prices(matrix), Pace(), keeps_accounts=True)
+    assert search.finish(Budget(inferences=10**7)).actions
+    lesson = lesson_of(search, reading_of(matrix), 1, np.random.default_rng(0))
+    costs = costs_of(model.copies.encoder(), [lesson, lesson])
+    assert torch.allclose(*costs) and lesson.are_needed.any()
+    assert np.abs(costs[1].numpy()[:, None] - np.array(paid)).min(axis=1).max() < 1e-3
+
+
+def test_renaming_symbols_leaves_the_copy_prices_unchanged():
+    text = examples()["sets/distributive"].file.read_text()
+    names = {"subset": "zz", "in": "'A b'", "union": "sk1", "meet": "a", "A": "Q"}
+    renamed = " ".join(names.get(token, token) for token in tokens_of(text))
+    prices = [read_checkpoint().copy_pricer().prices(matrix_of(version)) for version in (text, renamed)]
+    for mine, theirs in zip(*prices, strict=True):
+        np.testing.assert_array_equal(mine, theirs)
+
+
+def test_training_the_pricer_is_seeded_and_leaves_the_rest_alone(trained, preset):
+    config = changed(load_preset(preset, iterations=2), "model", copies=True, copy_width=32, copy_layers=1)
+    config = changed(config, "paths", problems=12, harden=True).model_copy(update={"train_steps": 0})
+    runs = [trained(name, config) for name in ("one", "other")]
+    assert history(runs[0]) == history(runs[1])
+    assert [line["step"] for line in runs[0].metrics()] == [1, 2]
+    longer = trained("longer", config.model_copy(update={"iterations": 3}))
+    before, after = (read_checkpoint(run.path).weights for run in (runs[0], longer))
+    assert {name.split(".")[0] for name in before if (before[name] != after[name]).any()} == {"copies"}
+
+
+def test_hardening_unfolds_lemmas_adds_axioms_and_keeps_theorems(tmp_path):
+    (tmp_path / "lemma.p").write_text("fof(a, axiom, p). fof(b, axiom, p => q). fof(lemma, conjecture, q).")
+    (tmp_path / "main.p").write_text("fof(lemma, axiom, q). fof(c, axiom, q => r). fof(main, conjecture, r).")
+    (tmp_path / "other.p").write_text(
+        "fof(main, axiom, r). fof(d, axiom, r => s). fof(other, conjecture, s)."
+    )
+    (tmp_path / "bad.p").write_text("fof(")
+    library, seen = Library(sorted(tmp_path.iterdir())), set()
+    for seed in range(30):
+        problem = d2p.parse(library.hardened(d2p.load(tmp_path / "main.p"), Random(seed)))
+        assert [conjecture.name for conjecture in problem.conjectures] == ["main"]
+        seen.add(frozenset(d2p.prove(problem).proof.axioms_used))
+        assert len({statement.name for statement in problem.statements}) == len(problem.statements)
+    assert frozenset("abc") in seen
+    (tmp_path / "bad.p").unlink()
+    assert run_d2p("data", "harden", tmp_path, "--out", tmp_path / "out").returncode == 0
+    assert "not an empty folder" in run_d2p("data", "harden", tmp_path, "--out", tmp_path / "out").stderr
+
+
+def with_irrelevant_axioms(name, count):
+    """They speak of the problem's own predicates, and would send a search astray."""
+    noise = "fof(n{0}, axiom, ![X,Y]: ((in(X,h{0}(Y)) & subset(Y,k{1})) => (in(X,Y) | subset(h{1}(X),Y)))).\n"
+    return "".join(noise.format(n, n // 3) for n in range(count)) + examples()[name].file.read_text()
+
+
+def test_relevant_axioms_are_ranked_first():
+    matrix = matrix_of(with_irrelevant_axioms("sets/distributive", 300))
+    own = example("sets/distributive")
+    first = {matrix.form.clauses[n].label for n in Ranking(matrix, Budget()).clauses(len(own.statements))}
+    assert first >= set(d2p.prove(own).proof.axioms_used)
+
+
+@pytest.mark.parametrize("planner", ["auto", "paths"])
+def test_thousands_of_irrelevant_axioms_do_not_hide_a_proof(planner):
+    problem = d2p.parse(with_irrelevant_axioms("sets/distributive", 3_000))
+    result = d2p.prove(problem, planner=planner, inferences=200_000)
+    assert d2p.check(problem, d2p.format_result(result)).status == "Theorem"
+
+
+def test_a_selection_that_runs_dry_refutes_nothing():
+    unrelated = "".join(f"fof(a{n}, axiom, q{n} => q{n + 1})." for n in range(600))
+    text = f"{unrelated} fof(first, axiom, q0). fof(last, axiom, ~q600). fof(c, conjecture, p)."
+    assert status_of(text, 10**7) == "ContradictoryAxioms"
+    assert status_of(f"{unrelated} fof(c, conjecture, q600).", 10**7) == "CounterSatisfiable"
+
+
+@pytest.mark.parametrize("workers", [2, 7])
+def test_workers_share_one_problem_and_its_limits(workers):
+    assert d2p.prove(example("groups/right_inverse"), workers=workers, time=100).status == "Theorem"
+    counted = d2p.prove(d2p.parse(ENDLESS), workers=workers, inferences=30_001)
+    assert counted.inferences <= 30_001 and counted.status == "ResourceOut"
+    assert d2p.prove(d2p.parse(ENDLESS), workers=workers, time=0.2).status == "Timeout"
+    with pytest.raises(d2p.D2PError, match="only the planners auto and paths"):
+        d2p.prove(d2p.parse(ENDLESS), planner="mcts", workers=workers)
