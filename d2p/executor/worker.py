@@ -9,10 +9,7 @@ import threading
 import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from time import monotonic
 from typing import NoReturn
-
-_SECONDS_BETWEEN_COLLECTIONS = 60.0
 
 
 def _end() -> NoReturn:
@@ -26,12 +23,9 @@ def _end_with_parent() -> None:
 
 
 def _serve(connection: Connection) -> None:
-    work, collected_at = None, monotonic()
+    work = None
     while True:
         new_work, job = connection.recv()
-        if new_work is not None and monotonic() > collected_at + _SECONDS_BETWEEN_COLLECTIONS:
-            gc.collect()  # Old work leaves cycles behind, too few to set the collector off.
-            collected_at = monotonic()
         try:
             work = work if new_work is None else pickle.loads(new_work)
             assert work is not None

@@ -1,9 +1,15 @@
 """How much memory this process holds, and giving back what it no longer needs."""
 
 import ctypes
+import gc
 import resource
 import sys
 from pathlib import Path
+from time import monotonic
+
+_SECONDS_BETWEEN_COLLECTIONS, _COLLECTOR_SHARE = 30.0, 0.01
+_trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
+_next_collection = monotonic() + _SECONDS_BETWEEN_COLLECTIONS
 
 
 def resident_megabytes() -> float:
@@ -17,6 +23,12 @@ def resident_megabytes() -> float:
 
 
 def release_free_memory() -> None:
-    """Batches come in every size, and glibc would keep what the largest one ever needed."""
-    if (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)) is not None:
-        trim(0)
+    """An iteration leaves cycles behind, too few to set the collector off. And batches come in every
+    size, so glibc would keep what the largest one ever needed.
+    """
+    global _next_collection
+    if (began := monotonic()) >= _next_collection:
+        gc.collect()
+        _next_collection = began + max(_SECONDS_BETWEEN_COLLECTIONS, (monotonic() - began) / _COLLECTOR_SHARE)
+    if _trim is not None:
+        _trim(0)

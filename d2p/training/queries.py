@@ -33,7 +33,7 @@ from d2p.search.rollouts import EpisodeJudge, judge_at_random, play
 from d2p.training.config import TrainConfig
 from d2p.training.learner import new_model
 from d2p.training.lessons import Lesson, lesson_of
-from d2p.training.memory import resident_megabytes
+from d2p.training.memory import release_free_memory, resident_megabytes
 from d2p.training.replay import Solution
 from d2p.training.tasks import Task, read_task
 
@@ -91,6 +91,7 @@ class Querier:
             if spent.inferences_left > 0:
                 self._answer(query, spent, findings)
         findings.real_steps, findings.seconds = spent.inferences, process_time() - began
+        release_free_memory()
         findings.megabytes = resident_megabytes()
         return findings
 
