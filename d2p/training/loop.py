@@ -161,7 +161,8 @@ class Trainer:
         rate = solve_rate("held_out", self._held_out, weights)
         if rate is not None and progress.unguided_rate is not None:
             self._figures.note({"proved_held_out": rate, "proved_held_out_unguided": progress.unguided_rate})
-        if config.paths.problems and (rate := solve_rate("held_out_paths", self._held_out, weights)):
+        rate = solve_rate("held_out_paths", self._held_out, weights) if config.paths.problems else None
+        if rate is not None:
             self._figures.note({"proved_held_out_paths": rate})
         if config.model.world and config.train_steps:
             pool = self._held_out if self._held_out.names else self._tasks
