@@ -5,8 +5,7 @@ import streamlit as st
 from d2p.export.bundling import style
 from d2p.paths import ASSETS
 from explorer import sidebar
-from explorer.components import show
-from explorer.place import here
+from explorer.address import keep_address
 from explorer.text import errors_as_notes
 
 PAGES = {
@@ -32,4 +31,4 @@ with errors_as_notes():
         sidebar.draw()
     page.run()
 with address:
-    show("address", {"query": here().query(), "page": page.title}, "address bar")
+    keep_address()

@@ -25,7 +25,7 @@ def show(name: str, data: dict[str, Any], key: str, heard: Callable[[Event], Non
     """`heard` gets an event before the page is drawn again. The same event is returned."""
 
     def relay() -> None:
-        if event := st.session_state[key].get("event"):
+        if event := st.session_state.get(key, {}).get("event"):
             heard(event)
 
     return _component(name)(data=data, key=key, on_event_change=relay).get("event") or {}

@@ -92,11 +92,13 @@ def title_and_story() -> tuple[str, str]:
     return (example.title, example.about) if example else (place.problem or set_title(place.set), "")
 
 
-@lru_cache(maxsize=64)
-def matrix_of(source: Source, translation: str = "standard") -> Matrix:
+def read_matrix(source: Source, translation: str = "standard") -> Matrix:
     budget = Budget(_READING_SECONDS)
     problem = parse(read_file(source.file), source.file.name, source.file.parent, budget)
     return Matrix(clausal_form(problem, translation, budget), budget)
+
+
+matrix_of = lru_cache(maxsize=64)(read_matrix)
 
 
 def matrix() -> Matrix:

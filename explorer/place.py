@@ -39,7 +39,8 @@ class Place:
         self.translation = translation or self.translation
 
     def query(self) -> str:
-        usual, fields = Place(problem=""), ("set", "problem", "model", "translation", "step", "view", "tptp")
+        """All but the step, which the browser knows first."""
+        usual, fields = Place(problem=""), ("set", "problem", "model", "translation", "view", "tptp")
         differing = {
             name: getattr(self, name) for name in fields if getattr(self, name) != getattr(usual, name)
         }

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import streamlit as st
 
 from d2p.data.examples import examples
 from d2p.errors import D2PError
+from d2p.logic.notation import mentions
 from explorer import library
 from explorer.bringing import type_dialog, upload_dialog
 from explorer.place import here
-from explorer.widgets import synced
+from explorer.widgets import UNLABELLED, synced
+
+_MOST_OFFERED = 200
 
 
 def assign(name: str) -> Callable[[Any], None]:
@@ -32,12 +36,20 @@ def draw() -> None:
     with suppress(D2PError, OSError):  # The page says what is wrong.
         names = list(library.problems_of(place.set))
         place.problem = place.problem or names[0]
+    about = "Type to search."
+    if len(names) > _MOST_OFFERED:  # A browser takes seconds to open a list of thousands.
+        placeholder = f"Search {len(names):,} problems"
+        wanted = st.text_input(
+            "Search the set", placeholder=placeholder, live=True, key="narrowing", **UNLABELLED
+        )
+        names = list(islice((name for name in names if mentions(name, wanted)), _MOST_OFFERED))
+        about = f"The first {_MOST_OFFERED} that match the search above."
     titles = {name: f"{e.title} ({e.topic})" for name, e in examples().items() if place.set == "examples"}
     st.selectbox(
         "Problem",
         _including(names, place.problem),
         format_func=lambda name: titles.get(name, name),
-        help="Type to search.",
+        help=about,
         **synced("problem", place.problem, lambda name: place.open(place.set, name)),
     )
     with st.container(horizontal=True):

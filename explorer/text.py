@@ -45,6 +45,11 @@ def note(text: str, tone: str = "plain") -> None:
     st.html(f'<div class="d2p-note d2p-{tone}">{escape(clipped(text, _LONGEST))}</div>')
 
 
+def listing(text: str) -> None:
+    """`st.code` would first fetch a highlighter."""
+    st.html(f'<pre class="d2p-listing">{escape(text)}</pre>')
+
+
 def facts(entries: Mapping[str, str | Marked]) -> None:
     """The names are as for `explained`."""
     rows = []

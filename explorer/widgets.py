@@ -13,7 +13,7 @@ UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed"}
 def synced(key: str, value: object, changed: Callable[[Any], object]) -> dict[str, Any]:
     """A widget's arguments, for a value that is kept elsewhere."""
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: changed(st.session_state[key])}
+    return {"key": key, "on_change": lambda: changed(st.session_state.get(key, value))}
 
 
 def switch(label: str, options: Sequence[Option], **more: Any) -> Option:

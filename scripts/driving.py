@@ -53,6 +53,7 @@ def served(workspace: Path, *arguments: str) -> Iterator[str]:
             yield f"http://127.0.0.1:{port}"
         finally:
             server.terminate()
+            server.communicate()  # It prints as it stops, and would not stop with its pipe closed.
             for run in map(RunFolder, workspace.glob("runs/*")):
                 while run.is_running:
                     run.request_stop()

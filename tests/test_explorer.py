@@ -72,7 +72,7 @@ def test_a_stale_or_mangled_address_gets_a_message_or_a_fresh_start(query, words
 
 def test_the_address_holds_all_that_pages_share():
     place = Place("upload:a b", "x/y&z", "my run", "def", tuple(range(3000)), 7, "By hand", True)
-    assert from_query(dict(parse_qsl(place.query()))) == place
+    assert from_query(dict(parse_qsl(f"{place.query()}&step=7"))) == place
 
 
 def test_the_file_named_on_the_command_line_opens_first(tmp_path, monkeypatch):

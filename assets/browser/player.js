@@ -1,10 +1,9 @@
-// The replay of a proof or of a search. It steps in the browser, and tells the server where it came to rest.
+// The replay of a proof or of a search. It steps in the browser, with no help from the server.
 import { button, checkbox, choice, clamp, html, svg } from "./dom.js";
 import { paintTableau } from "./painting.js";
 import { boxAround, Stage } from "./stage.js";
 import { pathTo, Tableau, versionAt } from "./tableau.js";
 
-const REST_MS = 300;
 const SPEEDS = { "½×": 2400, "1×": 1200, "4×": 300, "20×": 60 };
 const READING_SCALE = 0.9;
 const SMALLEST_FITTED = 0.62;
@@ -37,7 +36,6 @@ export class Player {
       html("div", { class: "bar" }, first, back, this.playButton, next, last, this.slider, this.counter, this.speed,
         choice(["Tableau", "Matrix"], (name) => this.change({ isMatrix: name === "Matrix" }))),
       this.sentence, this.stage.element, this.panel);
-    host.onpointerleave = () => this.report();
     this.onKey = (event) => {
       const focused = event.composedPath()[0];
       const isBusy = focused.closest?.("input, textarea, select, [role=slider], [role=dialog], [role=listbox]");
@@ -60,6 +58,7 @@ export class Player {
     this.host.classList.toggle("bare", Boolean(data.bare));
     if (!isNew && !moved) return;
     if (isNew) {
+      this.play(false);
       this.tableau = null;
       this.slider.max = data.frames.length;
       // The layout holds still up to the next backtrack: it is that of the largest tableau until then.
@@ -70,22 +69,20 @@ export class Player {
       this.stage.legend.replaceChildren(...["goal", "path", "extension", "reduction", "lemma"].map((name) =>
         html("span", { class: `key ${name}` }, html("i"), this.term(name))));
     }
-    this.at = this.reported = clamp(data.at, 1, data.frames.length);
+    this.at = clamp(data.at, 1, data.frames.length);
     this.show(isNew);
   }
 
   seek(at) {
     this.play(false);
-    this.at = clamp(at, 1, this.data.frames.length);
-    this.show();
+    this.moveTo(at);
   }
 
   play(on) {
     clearTimeout(this.timer);
     const last = this.data.frames.length;
     const tick = () => {
-      this.at += 1;
-      this.show();
+      this.moveTo(this.at + 1);
       if (this.at < last) this.timer = setTimeout(tick, +this.speed.value);
       else this.play(false);
     };
@@ -95,13 +92,12 @@ export class Player {
     // A button whose content is replaced between press and release loses its click.
     this.playButton.querySelector("path").setAttribute("d", ICONS[name]);
     this.playButton.title = this.playButton.ariaLabel = name;
-    clearTimeout(this.resting);
-    this.resting = setTimeout(() => this.report(), REST_MS);
   }
 
-  report() {
-    if (this.timer || this.at === this.reported || !this.data.reports) return;
-    this.send({ step: (this.reported = this.at), identity: this.data.identity });
+  moveTo(at) {
+    this.at = clamp(at, 1, this.data.frames.length);
+    this.show();
+    if (this.data.reports) document.dispatchEvent(new CustomEvent("d2p-step", { detail: this.at }));
   }
 
   change(settings) {
@@ -176,18 +172,19 @@ export class Player {
     const when = move ? time - 1 : time;
     const texts = [...path].slice(-PATH_SHOWN).map((node) => versionAt(node, when).text);
     if (path.size > PATH_SHOWN) texts.unshift(`${path.size - PATH_SHOWN} more above, then`);
-    const source = move && sources[step.clause];
+    const source = move && sources[step.clause ?? this.data.steps[step.goal[0]].clause];
     const entries = [
+      ["bound", frame.bound != null && [`${+frame.bound.toFixed(2)}`]],
       ["goal", goal.parent && [versionAt(goal, when).text]],
       ["path", goal.parent && (texts.length ? texts : [html("em", {}, "empty")])],
       [rule === "lemma" ? "lemma" : "connection", move?.partner && [step.connection.join(rule === "lemma" ? "  is  " : "  ⟷  ")]],
       ["unifier", move?.partner && (step.unifier.length ? step.unifier.map((pair) => pair.join(" ↦ ")) : [html("em", {}, "nothing to bind")])],
-      ["source", source && [html("b", {}, source.name), source.formula]],
-      ["clause", source && [source.clause]],
-      ["bound", frame.bound != null && [`${+frame.bound.toFixed(2)}`]],
+      ["source", source && [[html("b", {}, source.name), step.clause == null && html("em", {}, " gave the goal")], source.formula]],
+      ["clause", source && step.clause != null && [source.clause]],
     ];
     this.panel.replaceChildren(...entries.filter(([, lines]) => lines).map(([name, lines]) =>
       html("div", { class: name }, html("dt", {}, this.term(name)), html("dd", {}, lines.map((line) => html("div", {}, line))))));
+    this.panel.querySelector(".path dd")?.scrollTo(0, 1e6);
   }
 
   term(name) {
@@ -196,7 +193,6 @@ export class Player {
 
   dispose() {
     clearTimeout(this.timer);
-    clearTimeout(this.resting);
     document.removeEventListener("keydown", this.onKey, true);
     this.stage.dispose();
   }

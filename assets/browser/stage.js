@@ -53,12 +53,19 @@ export class Stage {
     this.layer.replaceChildren(svg("g", {}, this.paint(this.visible, this.scale)));
   }
 
-  centre({ left, top, right, bottom }, scale) {
+  /** The offsets that show `box`, a little below the middle, with no room wasted past the drawing's edges. */
+  offsetsFor({ left, top, right, bottom }) {
+    const { bounds, scale, width, height } = this;
+    const [leftmost, rightmost] = [width - bounds.right * scale, -bounds.left * scale];
+    const x = leftmost > rightmost ? (leftmost + rightmost) / 2 : clamp((width - (left + right) * scale) / 2, leftmost, rightmost);
+    const y = Math.min(0.62 * height - (top + bottom) * scale / 2, height - 8 - bottom * scale);
+    return [x, Math.min(Math.max(y, height - bounds.bottom * scale), MARGIN - bounds.top * scale)];
+  }
+
+  centre(box, scale) {
     cancelAnimationFrame(this.gliding);
     this.scale = scale;
-    const isNarrow = (this.bounds.right - this.bounds.left) * scale <= this.width;
-    this.x = (this.width - (isNarrow ? this.bounds.left + this.bounds.right : left + right) * scale) / 2;
-    this.y = Math.min((this.height - (top + bottom) * scale) / 2, MARGIN - this.bounds.top * scale);
+    [this.x, this.y] = this.offsetsFor(box);
     this.draw();
   }
 
@@ -70,9 +77,9 @@ export class Stage {
   reveal(box) {
     cancelAnimationFrame(this.gliding);
     const seen = this.visible;
-    const shift = (low, high) => (box[low] >= seen[low] && box[high] <= seen[high] ? 0
-      : (seen[low] + seen[high] - box[low] - box[high]) / 2 * this.scale);
-    const [dx, dy, x, y] = [shift("left", "right"), shift("top", "bottom"), this.x, this.y];
+    const isOut = (low, high) => box[low] < seen[low] || box[high] > seen[high];
+    const [[toX, toY], x, y] = [this.offsetsFor(box), this.x, this.y];
+    const [dx, dy] = [isOut("left", "right") ? toX - x : 0, isOut("top", "bottom") ? toY - y : 0];
     const jumps = !(dx || dy) || Math.hypot(dx, dy) > this.width || matchMedia("(prefers-reduced-motion)").matches;
     const began = performance.now();
     const glide = () => {

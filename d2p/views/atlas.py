@@ -40,6 +40,8 @@ class Atlas:
         self.items = [item for part in parts for item in part.items]
         self.owners = [owner for owner, part in enumerate(parts) for _ in part.items]
         self.vectors = np.concatenate([part.vectors for part in parts])
+        self._texts: dict[bool, list[str]] = {}
+        self._columns: dict[str, list[str | float]] = {}
 
     @cached_property
     def points(self) -> np.ndarray:
@@ -49,6 +51,11 @@ class Atlas:
     def matrix_of(self, index: int) -> Matrix:
         return self.surveys[self.owners[index]].matrix
 
+    def texts(self, tptp: bool = False) -> list[str]:
+        if tptp not in self._texts:
+            self._texts[tptp] = [self.text(index, tptp) for index in range(len(self.items))]
+        return self._texts[tptp]
+
     def text(self, index: int, tptp: bool = False) -> str:
         notation, literals = Notation(self.matrix_of(index).signature, tptp), self.items[index].literals
         if self.kind == "actions":
@@ -57,7 +64,11 @@ class Atlas:
 
     def column(self, name: str) -> list[str | float]:
         """One of PROPERTIES, for every item."""
-        return [PROPERTIES[name](item, self.matrix_of(index)) for index, item in enumerate(self.items)]
+        if name not in self._columns:
+            self._columns[name] = [
+                PROPERTIES[name](item, self.matrix_of(i)) for i, item in enumerate(self.items)
+            ]
+        return self._columns[name]
 
     def as_csv(self, indices: Sequence[int], points: np.ndarray) -> str:
         """These items with their properties, their places in `points`, and their vectors."""

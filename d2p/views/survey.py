@@ -1,7 +1,9 @@
 """The goals, actions and states met in one problem, and what a model makes of each."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +25,7 @@ from d2p.views.marking import wrong_tokens
 
 KINDS = ("goals", "actions", "states")
 OUTCOMES = {"proof": "on a proof", "failed": "in a failed attempt", "random": "in random play"}
-MOST_ACTIONS_FOLLOWED = 300
+_MOST_ACTIONS, _MOST_LITERALS = 300, 4_000  # Of one episode. A state costs the square of its literals.
 
 
 class Item(NamedTuple):
@@ -63,17 +65,17 @@ class _Visit(NamedTuple):
 
 
 def episode_along(matrix: Matrix, line: Sequence[int]) -> Episode:
-    """As far as the model takes its states, and for no more than MOST_ACTIONS_FOLLOWED."""
-    states = states_along(matrix, line[:MOST_ACTIONS_FOLLOWED], keep=fits)
+    states = states_along(matrix, line[:_MOST_ACTIONS], keep=fits)
     is_proof = any(state.proved for state in states_along(matrix, line, len(line)))
     return Episode("proof" if is_proof else "failed", list(line), states)
 
 
 @torch.no_grad()
-def survey(model: Model, matrix: Matrix, episodes: Sequence[Episode] = (), samples: int = 1) -> Survey:
-    """Embeds `episodes`, and `samples` times a proof, the policy's failed attempts and random play."""
+def survey(model: Model, matrix: Matrix, episodes: Sequence[Episode] = (), samples: bool = True) -> Survey:
+    """Embeds `episodes` and, with `samples`, a proof, the policy's failed attempts and random play."""
     scene, rng = read_problems(model, [matrix]), np.random.default_rng(0)
-    episodes = [*episodes, *[e for _ in range(samples) for e in sample_episodes(model, scene, rng)]]
+    episodes = [*episodes, *(sample_episodes(model, scene, rng) if samples else ())]
+    episodes = list(map(_shortened, episodes))
     visits = [
         _Visit(tuple(episode.actions[:done]), state, number)
         for number, episode in enumerate(episodes)
@@ -139,6 +141,11 @@ def embed_goals(scene: Scene, goals: Sequence[Literal]) -> tuple[np.ndarray, lis
     slots = scene.encode([0] * len(goals), list(goals)).slots
     from_summaries = decode_summaries(scene, 0, summarise(scene, slots))
     return scene.memory.gists_of(slots).numpy(), decode(scene, 0, slots), from_summaries
+
+
+def _shortened(episode: Episode) -> Episode:
+    totals = list(accumulate(len(state.slots) for state in episode.states[: _MOST_ACTIONS + 1]))
+    return episode._replace(states=episode.states[: bisect_right(totals, _MOST_LITERALS)])
 
 
 def _ordered_clause(scene: Scene, action: int) -> tuple[list[Literal], list[Literal]]:

@@ -11,7 +11,10 @@ from explorer.figures.common import framed, plain
 
 Metrics = Sequence[Mapping[str, Any]]
 Runs = Mapping[str, Metrics]
-_MOST_POINTS, _ROW_HEIGHT = 200, 135
+_Point = tuple[float | None, float | None, str]
+_GAP = (None, None, "")
+_MOST_POINTS, _WIDE_RANGE = 200, 30
+_INSET, _WIDTH, _HEIGHT = 0.22, 0.74, 0.62  # Of a small plot, as shares of its cell.
 _BELOW = {"orientation": "h", "y": -0.22}
 THROUGHPUT = ("updates_per_second", "problems_per_second", "inferences_per_second", "memory_mb")
 
@@ -58,7 +61,7 @@ def solve_rate_figure(runs: Runs) -> go.Figure:
         )
     ]
     axes = {"xaxis": {"title": "minutes"}, "yaxis": {"tickformat": ".0%", "rangemode": "tozero"}}
-    return framed(go.Figure(traces, axes | {"legend": _BELOW}), "Held-out problems proved", 400)
+    return framed(go.Figure(traces, axes | {"legend": _BELOW}), "Held-out problems proved", 460)
 
 
 def replay_figure(metrics: Metrics) -> go.Figure:
@@ -76,42 +79,67 @@ def replay_figure(metrics: Metrics) -> go.Figure:
     )
 
 
-def panels_figure(
-    runs: Runs, names: Sequence[str], title: str, columns: int, row_height: int = _ROW_HEIGHT
-) -> go.Figure:
-    """A small plot for each name, against minutes."""
-    rows, traces = math.ceil(len(names) / columns), []
-    layout: dict[str, Any] = {
-        "annotations": [],
-        "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+def panels_figure(runs: Runs, names: Sequence[str], title: str, columns: int, height: int) -> go.Figure:
+    """A small plot for each name, with its range. All share one pair of axes: a pair each is slow to draw."""
+    curves = {name: [curve(metrics, name) for metrics in runs.values()] for name in names}
+    longest = max([x for lines in curves.values() for line in lines for x in line["x"]], default=0) or 1
+    drawn: list[list[_Point]] = [[] for _ in runs]
+    frames, captions, ticks = list[_Point](), list[_Point](), list[_Point]()
+    for place, (name, lines) in enumerate(curves.items()):
+        if not (values := [y for line in lines for y in line["y"]]):
+            continue
+        is_log = 0 < _WIDE_RANGE * min(values) < max(values)
+        low, high = min(values) if is_log else min(0, *values), max(values)
+        left, bottom = place % columns + _INSET, -(place // columns)
+        right, top, words = (
+            left + _WIDTH,
+            bottom + _HEIGHT,
+            plain(name.removeprefix("loss_").replace("_", " ")),
+        )
+        for points, line in zip(drawn, lines, strict=True):
+            points += [
+                (
+                    left + _WIDTH * x / longest,
+                    bottom + _HEIGHT * _share(y, low, high, is_log),
+                    f"{words} {_brief(y)} at {x:.1f} min",
+                )
+                for x, y in zip(line["x"], line["y"], strict=True)
+            ]
+            points.append(_GAP)
+        frames += [(left, top, ""), (left, bottom, ""), (right, bottom, ""), _GAP]
+        captions.append((left, top, f"{words} <b>{''.join(map(_brief, lines[0]['y'][-1:]))}</b>"))
+        ticks += [(left, top, f"{_brief(high)} "), (left, bottom, f"{_brief(low)} ")]
+        ticks += [(left, (top + bottom) / 2, "log ")] * is_log
+    decor = {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
+    traces = [
+        _trace(frames, mode="lines", line={"color": COLOURS[-1], "width": 0.7}, **decor),
+        _trace(captions, mode="text", textposition="top right", textfont={"size": 13}, **decor),
+        _trace(ticks, mode="text", textposition="middle left", textfont={"size": 10}, **decor),
+        *[
+            _trace(
+                points, name=plain(run), mode="lines", hoverinfo="text+name", line={"color": _colour(index)}
+            )
+            for index, (run, points) in enumerate(zip(runs, drawn, strict=True))
+        ],
+    ]
+    layout = {
+        "xaxis": {"visible": False, "range": [0, columns]},
+        "yaxis": {"visible": False, "range": [0.9 - math.ceil(len(names) / columns), 0.95]},
+        "legend": {"orientation": "h", "y": 0},
     }
-    for place, name in enumerate(names):
-        (row, column), axis = divmod(place, columns), str(place + 1) if place else ""
-        left, top = (column + 0.16) / columns, 1 - (row + 24 / row_height) / rows
-        ticks = {"nticks": 4, "tickfont": {"size": 10}, "automargin": False}
-        layout[f"xaxis{axis}"] = ticks | {"domain": [left, (column + 0.97) / columns], "anchor": f"y{axis}"}
-        layout[f"yaxis{axis}"] = ticks | {"domain": [1 - (row + 0.86) / rows, top], "anchor": f"x{axis}"}
-        caption = plain(name.removeprefix("loss_").replace("_", " "))
-        corner = {
-            "xref": "paper",
-            "yref": "paper",
-            "xanchor": "left",
-            "yanchor": "bottom",
-            "showarrow": False,
-        }
-        layout["annotations"].append(corner | {"x": left, "y": top, "text": caption})
-        traces += [
-            curve(metrics, name)
-            | {"name": plain(run), "legendgroup": str(index), "showlegend": not place}
-            | {
-                "xaxis": f"x{axis}",
-                "yaxis": f"y{axis}",
-                "line": {"color": _colour(index)},
-                "marker": {"size": 4},
-            }
-            for index, (run, metrics) in enumerate(runs.items())
-        ]
-    return framed(go.Figure(traces, layout), title, 45 + max(rows, 1) * row_height)
+    return framed(go.Figure(traces, layout), f"{title}, over {longest:.1f} minutes", height)
+
+
+def _trace(points: Sequence[_Point], **style: Any) -> dict[str, Any]:
+    return {name: [point[part] for point in points] for part, name in enumerate(("x", "y", "text"))} | style
+
+
+def _share(value: float, low: float, high: float, is_log: bool) -> float:
+    return math.log(value / low) / math.log(high / low) if is_log else (value - low) / (high - low or 1)
+
+
+def _brief(number: float) -> str:
+    return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.2g}"
 
 
 def _colour(index: int) -> str:

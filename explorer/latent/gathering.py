@@ -15,7 +15,6 @@ from explorer.jobs import Job, awaited
 from explorer.place import here
 
 MOST_PROBLEMS = 3_000
-_OWN_SAMPLES = 3
 
 
 class Gathered(NamedTuple):
@@ -35,8 +34,8 @@ def gather(count: int) -> Gathered | None:
         surveys = {own: _own_survey(matrix, line, weights)}
         for done, name in enumerate(others, 1):
             job.report(done / count, f"Embedding problem {done + 1:,} of {count:,}")
-            with suppress(D2PError):
-                surveys[name] = _survey(problems[name], weights)
+            with suppress(D2PError, OSError):
+                surveys[name] = _survey(library.Source.of(problems[name]), weights)
         return Gathered(list(surveys), tuple(surveys.values()), 1 + len(others) - len(surveys))
 
     own = place.problem
@@ -59,16 +58,14 @@ def surveyed_again(surveys: tuple[Survey, ...], checkpoint: Path) -> tuple[Surve
 
 @lru_cache(maxsize=16)
 def _own_survey(matrix: Matrix, line: tuple[int, ...], weights: library.Source) -> Survey:
-    return survey(
-        library.model_of(weights), matrix, [episode_along(matrix, line)] if line else [], _OWN_SAMPLES
-    )
+    return survey(library.model_of(weights), matrix, [episode_along(matrix, line)] if line else [])
 
 
 @lru_cache(maxsize=256)
-def _survey(file: Path, weights: library.Source) -> Survey:
-    return survey(library.model_of(weights), library.matrix_of(library.Source.of(file)))
+def _survey(source: library.Source, weights: library.Source) -> Survey:
+    return survey(library.model_of(weights), library.read_matrix(source))
 
 
 @lru_cache(maxsize=512)
 def _survey_again(earlier: Survey, weights: library.Source) -> Survey:
-    return survey(library.model_of(weights), earlier.matrix, earlier.episodes, samples=0)
+    return survey(library.model_of(weights), earlier.matrix, earlier.episodes, samples=False)

@@ -22,7 +22,7 @@ def clauses() -> None:
     used = set(proof.clauses_used if proof else ())
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = st.text_input(
-            "Find", placeholder="Find a formula or a symbol", label_visibility="collapsed"
+            "Find", placeholder="Find a formula or a symbol", live=True, label_visibility="collapsed"
         ).strip()
         if st.toggle("Only what the proof uses (✓)", disabled=not used) and used:
             formulas = [one for one in formulas if any(index in used for index, _ in one.clauses)]

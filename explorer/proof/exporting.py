@@ -15,7 +15,7 @@ from d2p.prover import Result
 from d2p.views.saved_proofs import problem_named_in, reopen
 from explorer import library
 from explorer.place import here
-from explorer.text import errors_as_notes, note
+from explorer.text import errors_as_notes, listing, note
 
 _LONGEST_LISTING = 60_000
 
@@ -37,7 +37,7 @@ def _save(found: Result | None) -> None:
     result = (
         found
         if found and found.actions == line
-        else Result(name, proof.status, "explorer", len(proof.steps), 0.0, proof)
+        else Result(name, proof.status, "replay", len(proof.steps), 0.0, proof)
     )
     formats: dict[str, tuple[str, str, Callable[[], str]]] = {
         "HTML replay": (
@@ -65,7 +65,7 @@ def _save(found: Result | None) -> None:
                 icon=":material/download:",
                 on_click="ignore",
             )
-    st.code(clipped(format_result(result), _LONGEST_LISTING), language=None, wrap_lines=True, height=440)
+    listing(clipped(format_result(result), _LONGEST_LISTING))
 
 
 def _open() -> None:

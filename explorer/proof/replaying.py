@@ -13,7 +13,7 @@ from d2p.views.glossary import GLOSSARY
 from d2p.views.replay import Replay
 from d2p.views.search_replay import STRATEGIES, first_strategy, replay_search
 from explorer import library
-from explorer.components import Event, show
+from explorer.components import show
 from explorer.jobs import Job, awaited
 from explorer.place import here
 from explorer.proof.searching import Request
@@ -34,13 +34,8 @@ def _player_data(replay: Replay, identity: object) -> dict[str, Any]:
 def line_replay() -> None:
     place = here()
     data = _line_data(library.matrix(), place.line, place.tptp)
-
-    def rested(event: Event) -> None:
-        if event["identity"] == data["identity"] and place.line:
-            place.step = event["step"]
-
     place.step = max(place.step, 1)
-    show("player", data | {"at": place.step, "reports": True}, "proof player", rested)
+    show("player", data | {"at": place.step, "reports": True}, "proof player")
 
 
 def tableau_so_far(line: tuple[int, ...], step: int) -> None:

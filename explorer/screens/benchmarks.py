@@ -153,7 +153,9 @@ def compare(loaded: dict[str, list[Record]]) -> None:
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             is_alone = st.toggle("Only what no other proves", len(loaded) > 1 and bool(only[label]))
-            wanted = st.text_input("Find", placeholder="Find a problem", label_visibility="collapsed")
+            wanted = st.text_input(
+                "Find", placeholder="Find a problem", live=True, label_visibility="collapsed"
+            )
         alone = set(only[label])
         proofs = [
             r

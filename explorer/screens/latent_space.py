@@ -9,7 +9,7 @@ from d2p.model.checkpoint import weights_file
 from d2p.model.scene import Scene
 from d2p.views.atlas import PROPERTIES, Atlas, accuracy_by_length, accuracy_by_state_size
 from d2p.views.projection import METHODS, Projection, project
-from d2p.views.survey import KINDS, MOST_ACTIONS_FOLLOWED, Survey
+from d2p.views.survey import KINDS, Survey
 from explorer import library
 from explorer.charts import chart
 from explorer.components import Event, show
@@ -85,7 +85,9 @@ def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
             **KEPT,
             **UNLABELLED,
         )
-        wanted = st.text_input("Search", placeholder="Search", key="search", **KEPT, **UNLABELLED).strip()
+        wanted = st.text_input(
+            "Search", placeholder="Search", key="search", live=True, **KEPT, **UNLABELLED
+        ).strip()
     if not atlas.items:
         note(f"No {kind} were met in this problem.")
         return
@@ -96,10 +98,12 @@ def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
     memory, frame = place.notes["latent"], projection.points
     shown, weights = at_checkpoint(atlas, method)
     points = projection.points if shown is atlas else projection.place(shown.vectors)
-    labels = [clipped(atlas.text(index, place.tptp), 160) for index in range(len(atlas.items))]
+    labels = [clipped(text, 160) for text in atlas.texts(place.tptp)]
     lit = memory["lasso"]
     if wanted:
-        lit = [i for i in lit or range(len(labels)) if mentions(labels[i] + atlas.text(i, True), wanted)]
+        lit = [
+            i for i in lit or range(len(labels)) if mentions(atlas.texts()[i] + atlas.texts(True)[i], wanted)
+        ]
 
     def heard(event: Event) -> None:
         if "lasso" in event:
@@ -197,7 +201,7 @@ def path(atlas: Atlas, points: np.ndarray) -> list[tools.Trail]:
         st.sidebar.caption("There is no proof to draw.")
         return []
     if episode.is_cut:
-        followed = min(len(episode.states), MOST_ACTIONS_FOLLOWED)
+        followed = len(episode.states) - 1
         st.sidebar.caption(f"The path shows the first {followed} of {len(episode.actions):,} actions.")
     captions = {0: "start", len(walk) - 1: "end"}
     if here().line and atlas.kind != "actions" and 0 < (done := len(library.played())) <= len(walk):

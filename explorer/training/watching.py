@@ -21,7 +21,7 @@ from explorer.figures.curves import (
     solve_rate_figure,
 )
 from explorer.place import here, open_in_proof
-from explorer.text import counted, errors_as_notes, note, remark
+from explorer.text import counted, errors_as_notes, listing, note, remark
 
 VIEWS = ("Progress", "Losses", "Replay and speed", "Reconstructions", "Settings and log")
 _REFRESH_SECONDS, _MORE_MINUTES = 3, 5
@@ -53,10 +53,7 @@ def _live(runs: Mapping[str, RunFolder], view: str, signs: list[tuple[bool, bool
             _progress(run, metrics)
         elif view == "Losses":
             losses = names_in(metrics, "loss_", "dream_")
-            chart(
-                panels_figure(metrics, losses, "Each loss against minutes, and how the dreams go", 6, 100),
-                view,
-            )
+            chart(panels_figure(metrics, losses, "Each loss, and how the dreams go", 6, 490), view)
         elif view == "Reconstructions":
             _reconstructions(run)
         else:
@@ -64,7 +61,7 @@ def _live(runs: Mapping[str, RunFolder], view: str, signs: list[tuple[bool, bool
             with left:
                 chart(replay_figure(next(iter(metrics.values()))), "replay")
             with right:
-                chart(panels_figure(metrics, THROUGHPUT, "Throughput against minutes", 2, 175), "throughput")
+                chart(panels_figure(metrics, THROUGHPUT, "Throughput", 2, 460), "throughput")
 
 
 def _clock(seconds: float) -> str:
@@ -121,7 +118,7 @@ def _progress(run: RunFolder, metrics: Runs) -> None:
             for name, p in list(proofs.items())[:_MOST_LISTED]
         ]
         remark(f"{counted(len(proofs), 'problem')} proved. Click one for its proof.")
-        if name := table("Newly proved", ["problem", "planner", "actions", "found"], rows, height="370px"):
+        if name := table("Newly proved", ["problem", "planner", "actions", "found"], rows, height="440px"):
             here().open(library.set_at(run.plan().problems), name)
             open_in_proof(proofs[name].actions, proofs[name].translation)
 
@@ -143,7 +140,7 @@ def _reconstructions(run: RunFolder) -> None:
         )
         for s in samples
     ]
-    table("Reconstructions", ["problem", "goal", "from its latent", "from its summary"], rows, height="380px")
+    table("Reconstructions", ["problem", "goal", "from its latent", "from its summary"], rows, height="440px")
 
 
 def _settings(runs: Mapping[str, RunFolder], status: RunStatus) -> None:
@@ -157,10 +154,11 @@ def _settings(runs: Mapping[str, RunFolder], status: RunStatus) -> None:
     ]
     left, right = st.columns(2)
     with left:
-        table("Settings", ["setting", *runs], sorted(rows, key=lambda row: not row.tone))
+        table("Settings", ["setting", *runs], sorted(rows, key=lambda row: not row.tone), height="490px")
     log = "The first curves come after the first iteration." if status.is_active else "The log is empty."
     with suppress(OSError):
         log = (next(iter(runs.values())).path / LOG_FILE).read_bytes()[-_LOG_BYTES:].decode(
             errors="replace"
         ) or log
-    right.code(log, language=None, wrap_lines=True, height=360)
+    with right:
+        listing(log)
