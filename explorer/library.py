@@ -18,7 +18,7 @@ from d2p.logic.problem import parse, read_file
 from d2p.model.checkpoint import weights_file
 from d2p.paths import SHIPPED_MODEL
 from d2p.prover import prove
-from d2p.search.warm_up import warm_up
+from d2p.search.warm_up import warm_up_guided
 from d2p.training.run_folder import RunFolder
 from d2p.views.replay import Replay, replay_line
 from d2p.views.uploads import base_name, is_archive, saved_uploads, uploads_folder
@@ -106,9 +106,9 @@ def matrix() -> Matrix:
     return matrix_of(source(), here().translation)
 
 
-@st.cache_resource(show_spinner="Loading the kernel. The first time it is compiled, in about half a minute.")
+@st.cache_resource(show_spinner="Loading the kernel. The first time it is compiled, in about a minute.")
 def _kernel_ready() -> None:
-    warm_up()
+    warm_up_guided()
 
 
 def notation() -> Notation:

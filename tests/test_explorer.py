@@ -1,10 +1,12 @@
 """The pages on odd input, without a browser."""
 
+from itertools import combinations
 from urllib.parse import parse_qsl
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import d2p
 from d2p.paths import ROOT
 from d2p.views.uploads import save_upload
 from explorer.place import Place, from_query
@@ -68,6 +70,23 @@ def test_every_page_copes_with_odd_problems(text):
 )
 def test_a_stale_or_mangled_address_gets_a_message_or_a_fresh_start(query, words):
     assert words in drawn(app_at(**query))
+
+
+def test_every_page_takes_a_proof_with_a_reuse():
+    holes = range(4)
+    somewhere = [" | ".join(f"in(p{pigeon}, h{hole})" for hole in holes) for pigeon in range(5)]
+    apart = [f"~in(p{a}, H) | ~in(p{b}, H)" for a, b in combinations(range(5), 2)]
+    text = "".join(f"cnf(c{n}, axiom, {clause})." for n, clause in enumerate(somewhere + apart))
+    line = d2p.prove(d2p.parse(text), planner="paths", inferences=10**6).actions
+    assert min(line) < 0
+    place = Place(
+        f"upload:{save_upload({'pigeons.p': text.encode()}).name}", "pigeons", line=line, view="By hand"
+    )
+    app = app_at(**dict(parse_qsl(place.query())), step=str(line.index(min(line)) - 2))
+    assert "passed by the checker" in drawn(app)
+    app.session_state["Dream"] = "Along the proof"
+    for page in PAGES[:3]:
+        assert "Error" not in drawn(app.switch_page(f"screens/{page}.py"))
 
 
 def test_the_address_holds_all_that_pages_share():

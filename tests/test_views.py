@@ -45,7 +45,12 @@ def proofs():
     found = [(matrix, unguided_search(matrix, Budget(inferences=20_000)).actions) for matrix in matrices]
     found = [pair for pair in found if pair[1]]
     assert len(found) > 40
-    return found
+    rules = (
+        "cnf(r, axiom, p | ~a | ~b). cnf(s, axiom, a | ~q(X)). cnf(t, axiom, b | ~q(X)). cnf(u, axiom, q(c))."
+    )
+    matrix = matrix_of(f"{rules} fof(c, conjecture, p).")
+    with_reuse = [matrix.first_start, *[matrix.literals_of(clause)[0] for clause in (1, 2, 4, 3)], ~3]
+    return [(matrix, with_reuse), *found]
 
 
 def with_variables_in_order(texts):

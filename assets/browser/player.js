@@ -66,7 +66,7 @@ export class Player {
       data.frames.findLast((frame, index) => {
         this.tips[index] = frame.kept == null ? this.tips[index + 1] ?? frame.step : frame.step;
       });
-      this.stage.legend.replaceChildren(...["goal", "path", "extension", "reduction", "lemma"].map((name) =>
+      this.stage.legend.replaceChildren(...["goal", "path", "extension", "reduction", "lemma", ...(data.steps.some(({ rule }) => rule === "reuse") ? ["reuse"] : [])].map((name) =>
         html("span", { class: `key ${name}` }, html("i"), this.term(name))));
     }
     this.at = clamp(data.at, 1, data.frames.length);
@@ -173,11 +173,12 @@ export class Player {
     const texts = [...path].slice(-PATH_SHOWN).map((node) => versionAt(node, when).text);
     if (path.size > PATH_SHOWN) texts.unshift(`${path.size - PATH_SHOWN} more above, then`);
     const source = move && sources[step.clause ?? this.data.steps[step.goal[0]].clause];
+    const repeats = rule === "lemma" || rule === "reuse";
     const entries = [
       ["bound", frame.bound != null && [`${+frame.bound.toFixed(2)}`]],
       ["goal", goal.parent && [versionAt(goal, when).text]],
       ["path", goal.parent && (texts.length ? texts : [html("em", {}, "empty")])],
-      [rule === "lemma" ? "lemma" : "connection", move?.partner && [step.connection.join(rule === "lemma" ? "  is  " : "  ⟷  ")]],
+      [repeats ? rule : "connection", move?.partner && [step.connection.join(repeats ? "  is  " : "  ⟷  ")]],
       ["unifier", move?.partner && (step.unifier.length ? step.unifier.map((pair) => pair.join(" ↦ ")) : [html("em", {}, "nothing to bind")])],
       ["source", source && [[html("b", {}, source.name), step.clause == null && html("em", {}, " gave the goal")], source.formula]],
       ["clause", source && step.clause != null && [source.clause]],

@@ -58,5 +58,9 @@ def _character(character: str) -> str:
     if not " " <= character <= "~":
         return f"(U+{ord(character):04X})"
     return (
-        character if character.isalnum() else r"\_" if character == "_" else rf"\symbol{{{ord(character)}}}"
+        character
+        if character.isalnum() or character == " "
+        else r"\_"
+        if character == "_"
+        else rf"\symbol{{{ord(character)}}}"
     )

@@ -9,7 +9,7 @@ from d2p.logic.notation import Notation
 
 _CHARACTER, _LINE, _GAP, _MARGIN = 8.5, 17, 44, 24
 _COLUMNS = 36
-_COLOURS = {"extension": "#0072b2", "reduction": "#d55e00", "lemma": "#009e73"}
+_COLOURS = {"extension": "#0072b2", "reduction": "#d55e00", "lemma": "#009e73", "reuse": "#009e73"}
 
 
 def proof_as_svg(proof: Proof, tptp: bool = False) -> str:

@@ -1,6 +1,5 @@
 """The process that `projection.project` starts: it replaces a file of vectors by their projection."""
 
-import os
 import sys
 
 import numpy as np
@@ -9,7 +8,6 @@ from d2p.views.projection import TSNE_ITERATIONS, UMAP_EPOCHS
 
 
 def main(method: str, dimensions: str, file: str) -> None:
-    os.nice(5)
     vectors = np.load(file)
     shared = {"n_components": int(dimensions), "random_state": 0}
     if method == "t-SNE":

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from d2p.calculus.episodes import checked_proof
 from d2p.calculus.kernel import Kernel
-from d2p.calculus.layout import EXTENSION, LEMMA, ROOT, START
+from d2p.calculus.layout import EXTENSION, ROOT, START
 from d2p.calculus.matrix import Matrix
-from d2p.calculus.proof import Position, Proof
+from d2p.calculus.proof import RULES, Position, Proof
 from d2p.errors import LimitExceeded
 from d2p.logic.notation import MOST_TOKENS, Notation
 from d2p.logic.terms import Literal, Term
@@ -25,7 +25,7 @@ class ToldStep(NamedTuple):
     actions: int  # How many actions lead here. A lemma takes none.
     sentence: str
     goal: Position | None = None
-    partner: Position | None = None  # The literal that the goal connects with, or the lemma.
+    partner: Position | None = None  # The literal that the goal connects with, or repeats.
     connection: tuple[str, ...] = ()  # The goal and its partner, before they were unified.
     unifier: tuple[tuple[str, str], ...] = ()
     clause: int | None = None
@@ -143,9 +143,7 @@ class Narrator(Kernel):
             told = told._replace(rule="extension", partner=own[partner - span.start])
         else:
             own = []
-            told = told._replace(
-                rule="lemma" if rule == LEMMA else "reduction", partner=self._position(partner)
-            )
+            told = told._replace(rule=RULES[rule], partner=self._position(partner))
         assert told.partner is not None
         goal = self._position(node)
         connection = self._text(goal), self._text(told.partner)
@@ -174,6 +172,7 @@ class Narrator(Kernel):
             "extension": f"{goal} meets its opposite in a clause from {source}, which {outcome}.",
             "reduction": f"{goal} contradicts {partner} on its own path, which closes its branch.",
             "lemma": f"{goal} has been closed before, so it needs no second proof.",
+            "reuse": f"{goal} was closed on another branch, by a proof that holds on this one too.",
         }
         return step._replace(sentence=sentences[step.rule])
 

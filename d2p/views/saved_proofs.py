@@ -31,12 +31,15 @@ def reopen(problem: Problem, text: str) -> tuple[Matrix, list[int]]:
 
 def _actions_of(proof: Proof, matrix: Matrix) -> list[int]:
     actions, depths = [], list[int]()
+    worked = {step.goal: number for number, step in enumerate(proof.steps)}
     for step in proof.steps:
         depths.append(0 if step.goal is None else depths[step.goal.step] + 1)
         if step.rule == "start":
             actions.append(matrix.first_start + step.clause)
         elif step.rule == "extension":
             actions.append(matrix.literals_of(step.clause)[step.entry])
+        elif step.rule == "reuse":
+            actions.append(~worked[step.partner])
         elif step.rule == "reduction" and step.goal and step.partner:
             actions.append(matrix.first_reduction + depths[step.goal.step] - depths[step.partner.step] - 1)
     return actions

@@ -113,7 +113,7 @@ def survey(model: Model, matrix: Matrix, episodes: Sequence[Episode] = (), sampl
     embedded = {"goals": Embedded([item(i, [a], [b], c) for i, a, b, c in versions], gists, walks)}
 
     met, walks = gather(
-        [v.line[-1] if v.line and v.line[-1] < matrix.first_reduction else None for v in visits]
+        [v.line[-1] if v.line and 0 <= v.line[-1] < matrix.first_reduction else None for v in visits]
     )
     actions, start = [visits[index].line[-1] for index in met], first_state(scene)[0]
     vectors = embed_actions(scene, [(start, a) for a in actions]).numpy() if met else gists[:0]

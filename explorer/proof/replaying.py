@@ -49,10 +49,13 @@ def tableau_so_far(line: tuple[int, ...], step: int) -> None:
 
 def search_replay(request: Request, toolbar: DeltaGenerator) -> None:
     matrix, tptp, weights = library.matrix(), here().tptp, library.weights()
-    usual = list(STRATEGIES).index(request.planner) if request.planner in STRATEGIES else 0
-    with toolbar.popover("Recording"):
+    # The priced strategies leave out clauses that cannot be closed, and so would not show why that is.
+    has_starts = matrix.usable[matrix.start_clauses].any()
+    usual = "leancop" if not has_starts else request.planner if request.planner in STRATEGIES else "priced"
+    choice = f"strategy {usual}"
+    with toolbar.popover(f"Strategy: {st.session_state.get(choice, usual)}"):
         about = "\n".join(f"- **{name}**: {about}" for name, about in STRATEGIES.items())
-        name = st.selectbox("Strategy", list(STRATEGIES), usual, help=about)
+        name = st.radio("Strategy", list(STRATEGIES), list(STRATEGIES).index(usual), key=choice, help=about)
         inferences = st.select_slider("Inferences recorded", _RECORDINGS)
     settings = parse_settings(request.settings)
     key = matrix, weights, name, settings, inferences, tptp
@@ -66,7 +69,4 @@ def search_replay(request: Request, toolbar: DeltaGenerator) -> None:
     if (data := awaited("recording", key, record)) and data["frames"]:
         show("player", data | {"at": 1, "searches": True}, "search player")
     elif data:
-        note(
-            "The search takes no step: it leaves out each clause with a literal that nothing can close, "
-            "and no start clause remains. By hand shows where each one gets stuck."
-        )
+        note("This strategy takes no step, since it has no clause to start from.")

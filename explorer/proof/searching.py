@@ -22,8 +22,8 @@ from explorer.widgets import KEPT, switch
 ENGINES = {"kernel": "Built-in", "prolog": "Prolog leanCoP"}
 MOST_SECONDS = 3600.0
 _WITHOUT_PROOF = {
-    "CounterSatisfiable": "a complete search ran dry, so the conjecture does not follow",
-    "Satisfiable": "a complete search ran dry, so the formulas are consistent",
+    "CounterSatisfiable": "the conjecture does not follow",
+    "Satisfiable": "the formulas are consistent",
     "Timeout": "no proof in the time given",
     "ResourceOut": "no proof within the inferences given",
     "User": "the search was cancelled",

@@ -1,7 +1,7 @@
 """A dreamed trajectory beside the real one."""
 
 from collections.abc import Callable
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 import streamlit as st
 
@@ -94,10 +94,14 @@ def aligned_rows(dream: Dream, is_whole: bool) -> list[Row]:
 def onward(matrix: Matrix, start: Line) -> Line:
     """The rest of the line on show, or else of a proof that a short search finds."""
     rest = here().line[len(start) :]
-    budget = Budget(inferences=_FINISHING_INFERENCES)
-    return (
-        rest or tuple(finish(matrix, start, unguided_strategies(matrix), budget).actions or ())[len(start) :]
-    )
+    if not rest:
+        found = finish(matrix, start, unguided_strategies(matrix), Budget(inferences=_FINISHING_INFERENCES))
+        rest = tuple(found.actions or ())[len(start) :]
+    if len(dreamable := tuple(takewhile(lambda action: action >= 0, rest))) < len(rest):
+        st.sidebar.caption(
+            f"After {counted(len(dreamable), 'action')} comes a reuse, a rule that the model lacks."
+        )
+    return dreamable
 
 
 def verdict(dream: Dream, player: str) -> None:
@@ -111,7 +115,7 @@ def verdict(dream: Dream, player: str) -> None:
     else:
         note(
             cut
-            or ("Choose the first move." if player == CHOICE else "No proof from here was found to follow.")
+            or ("Choose the first move." if player == CHOICE else "There is no proof to follow from here.")
         )
 
 

@@ -28,7 +28,7 @@ heading(*library.title_and_story(), VIEWS["Search" if lacks_proof and place.view
 with st.container(horizontal=True, vertical_alignment="center"):
     chosen = synced("view", place.view, assign("view"))
     switch("View", list(VIEWS), **chosen)
-    status = st.container(horizontal=True, vertical_alignment="center")
+    status = st.container(horizontal=True, wrap=False, vertical_alignment="center")
 
 library.replay()
 result = None
