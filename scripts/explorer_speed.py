@@ -1,11 +1,12 @@
-"""Times the explorer in Chromium, on a warm app: `python -m scripts.explorer_speed [--training]`.
+"""Times the explorer in Chromium, on a warm app: `python -m scripts.explorer_speed`.
 
 A time runs from the key or the click to the frame after the page's last change.
 """
 
-import argparse
+import os
 import statistics
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,7 +19,7 @@ from d2p.workspace import move_workspace, runs_folder
 from scripts.driving import chromium, control, long_problem, new_tab, rows, served, settle
 
 Action = tuple[str, Callable[[], object]]
-_QUIET_MS = 900
+_QUIET_MS = 700
 _WATCH_CHANGES = """
 window.began = window.changed = 0;
 const observer = new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => {
@@ -98,28 +99,30 @@ def measure(browser: Browser, address: str, problem: str, long_file: Path) -> di
     return times
 
 
+def cell(rounds: list[dict[str, list[float]]], name: str) -> str:
+    times = [taken for measured in rounds for taken in measured[name]]
+    return f"{statistics.median(times):,.0f} ({max(times):,.0f})"
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--training", action="store_true", help="while a run trains")
-    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, served(Path(folder)) as address, chromium() as browser:
         move_workspace(folder)
         (long_file := Path(folder) / "long.p").write_text(long_problem(10))
         run = Launch("starter", runs_folder() / "timed", "quick", 60).start()
-        page = new_tab(browser)
-        while len(run.metrics()) < 4:
-            page.wait_for_timeout(1000)
-        while not options.training and run.is_running:
+        # The first round warms the app. Each of the others takes a problem that it has not met.
+        measure(browser, address, "puzzles/lighthouse", long_file)
+        busy = [measure(browser, address, "sets/cantor", long_file)]
+        while run.is_running:
             run.request_stop()
-            page.wait_for_timeout(1000)
-        page.context.close()
-        # The first round warms the app. The others take problems that it has not met.
-        problems = ("puzzles/lighthouse", "sets/union_least", "orders/meet_monotone", "sets/cantor")
-        rounds = [measure(browser, address, problem, long_file) for problem in problems][1:]
-    print("| what | times | median (ms) | slowest (ms) |\n|---|---|---|---|")
-    for name in rounds[0]:
-        times = [time for measured in rounds for time in measured[name]]
-        print(f"| {name} | {len(times)} | {statistics.median(times):.0f} | {max(times):.0f} |")
+            time.sleep(0.5)
+        idle = [
+            measure(browser, address, name, long_file)
+            for name in ("sets/union_least", "orders/meet_monotone")
+        ]
+    print("| median (slowest), in ms | by itself | while a run trains |\n|---|---|---|")
+    for name in idle[0]:
+        print(f"| {name} | {cell(idle, name)} | {cell(busy, name)} |")
+    print(f"Load average: {os.getloadavg()[1]:.1f}")
 
 
 if __name__ == "__main__":
