@@ -22,8 +22,11 @@ from d2p.search.relevance import Ranking, Subset
 from d2p.search.turns import Entrant, InSequence, Search, Turns, side_by_side
 
 _OPENING_INFERENCES, _OPENING_SHARE = 2_000, 0.01
-_PRICED_SHARE, _UNGUIDED_SHARE, _RESTART_SHARE = 0.05, 0.1, 0.5
-_RESTART_WAIT, _RESTART_NOISE, _FIRST_RESTART_COPIES = 1_000_000, 0.3, 5_000
+_PRICED_SHARE, _UNGUIDED_SHARE, _RESTART_SHARE = 0.05, 0.1, 1.0
+_PRICED_LEAD = 2_000 / _PRICED_SHARE  # It is the best at first, and its proofs are short.
+_RESTART_WAIT, _RESTART_NOISE, _FIRST_RESTART_COPIES = 300_000, 0.3, 5_000
+_RESTART_GROWTHS, _RESTART_AGE_WEIGHTS = (0.1, 0.3), (0.2, 1.0)
+_PACE, _AGE_WEIGHT = Pace(growth=0.15, slack=0.2), 0.6
 _SELECT_FROM, _FEWEST_SELECTED, _SELECTION_WAIT = 250, 32, 60_000
 
 
@@ -41,10 +44,12 @@ def auto(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcom
 
     def guided(part: Matrix, streams: int) -> list[Entrant]:
         priced = Entrant(_PRICED_SHARE, partial(_priced, guides.encoder, part))
-        return [priced, *_path_searches(guides.pricer, part, streams)]
+        return [priced, *_later(_path_searches(guides.pricer, part, streams), _PRICED_LEAD)]
 
     entrants = _with_selections(guided, matrix, budget, workers)
-    return side_by_side([*entrants, Entrant(_UNGUIDED_SHARE, lambda _: unguided)], budget, workers)
+    return side_by_side(
+        [*entrants, Entrant(_UNGUIDED_SHARE, lambda _: unguided, _PRICED_LEAD)], budget, workers
+    )
 
 
 def paths(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcome:
@@ -71,7 +76,9 @@ def _path_searches(pricer: CopyPricer | None, matrix: Matrix, streams: int) -> l
     def restarts(stream: int, budget: Budget) -> Search:
         return InSequence(_restarts(matrix, prices(budget), np.random.default_rng(stream)))
 
-    long = Entrant(1.0, lambda budget: PathSearch(matrix, prices(budget), Pace()))
+    long = Entrant(
+        1.0, lambda budget: PathSearch(matrix, _with_cheaper_age(prices(budget), _AGE_WEIGHT), _PACE)
+    )
     return [long, *[Entrant(_RESTART_SHARE, partial(restarts, n), _RESTART_WAIT) for n in range(streams)]]
 
 
@@ -79,10 +86,16 @@ def _restarts(matrix: Matrix, prices: CopyPrices, rng: np.random.Generator) -> I
     """Every third is on plain prices, which may do better far from what the model has seen."""
     for number in count():
         copies = _FIRST_RESTART_COPIES * 1.3**number
-        if copies > Pace().most_copies:
+        if copies > _PACE.most_copies:
             return
         noisy = (plain_copy_prices(matrix) if number % 3 == 2 else prices).jittered(_RESTART_NOISE, rng)
-        yield PathSearch(matrix, noisy, replace(Pace(), most_copies=int(copies)))
+        pace = replace(_PACE, most_copies=int(copies), growth=rng.uniform(*_RESTART_GROWTHS))
+        yield PathSearch(matrix, _with_cheaper_age(noisy, rng.uniform(*_RESTART_AGE_WEIGHTS)), pace)
+
+
+def _with_cheaper_age(prices: CopyPrices, weight: float) -> CopyPrices:
+    """Training sees only the proofs that were found, and so makes age dearer than is best."""
+    return prices._replace(clauses=prices.clauses * np.array([1, weight, 1], np.float32))
 
 
 def _with_selections(
@@ -100,4 +113,8 @@ def _with_selections(
     while size < min(2 * len(ranking), len(matrix.form.problem.statements) // 2):
         entrants.append(Entrant(1.0, partial(select, size), _SELECTION_WAIT * len(entrants)))
         size *= 2
-    return entrants + [late._replace(wait=late.wait + _SELECTION_WAIT * len(entrants)) for late in whole]
+    return entrants + _later(whole, _SELECTION_WAIT * len(entrants))
+
+
+def _later(entrants: list[Entrant], wait: float) -> list[Entrant]:
+    return [entrant._replace(wait=entrant.wait + wait) for entrant in entrants]

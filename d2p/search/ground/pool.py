@@ -29,10 +29,9 @@ NODE = record(
 COUNTS = record("nodes", "arguments", "mask", "copies", "variables", "round", "visit", "full", "written")
 
 SOMETHING = 1  # A constant of no clause, for a path that has no other term.
-MAX_NODES = 1 << 21
 MIXER = 0x2545F4914F6CDD1D
 _FIRST_TABLE = 1 << 10
-_MAX_ARGUMENTS = 4 * MAX_NODES
+_NODES_PER_COPY = 5
 
 
 class Pool(NamedTuple):
@@ -45,10 +44,18 @@ class Pool(NamedTuple):
     counts: Records
 
 
-def new_pool(code: Code, symbols: int) -> Pool:
-    """Memory costs nothing until it is touched, so the arrays never need to grow."""
-    sizes = _MAX_ARGUMENTS, 2 * MAX_NODES, MAX_NODES, _MAX_ARGUMENTS + MAX_NODES, len(code.cells)
-    pool = Pool(np.empty(MAX_NODES, NODE), *[np.empty(size, np.int32) for size in sizes], np.zeros(1, COUNTS))  # type: ignore[call-arg]
+def new_pool(code: Code, symbols: int, copies: int) -> Pool:
+    """Has room for about this many copies. Memory costs nothing until it is touched, so it never grows."""
+    nodes = _NODES_PER_COPY * copies + 2 * len(code.cells) + _FIRST_TABLE
+    pool = Pool(
+        nodes=np.empty(nodes, NODE),
+        arguments=np.empty(4 * nodes, np.int32),
+        table=np.empty(8 * nodes, np.int32),
+        copies=np.empty(nodes, np.int32),
+        outbox=np.empty(5 * nodes, np.int32),
+        values=np.empty(len(code.cells), np.int32),
+        counts=np.zeros(1, COUNTS),
+    )
     pool.counts["nodes"], pool.counts["mask"] = SOMETHING + 1, _FIRST_TABLE - 1
     pool.nodes[SOMETHING] = 0
     pool.nodes["head"][SOMETHING] = symbols
@@ -112,7 +119,7 @@ def cells_of(code: Code, clause: int) -> tuple[int, int]:
 def add_copy(code: Code, pool: Pool, clause: int, terms: Ints, age: float) -> int:
     """Adds the clause with terms[n] for its variable n. Returns the copy, or NONE if there is no room."""
     counts, (begin, end) = pool.counts[0], cells_of(code, clause)
-    if 2 * (counts.nodes + end - begin + 2) >= MAX_NODES or counts.arguments + end - begin > _MAX_ARGUMENTS:
+    if counts.nodes + end - begin >= len(pool.nodes) or counts.arguments + end - begin > len(pool.arguments):
         counts.full = True
         return NONE
     for cell in range(end - 1, begin - 1, -1):

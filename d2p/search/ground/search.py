@@ -59,11 +59,8 @@ class PathSearch(Search):
         if len(empty) or not matrix.literals:
             self.outcome = Outcome([matrix.first_start + int(empty[0])] if len(empty) else None)
             return
-        self._pool, self._theory, self._solver = (
-            new_pool(code, len(matrix.arities)),
-            theory_of(matrix),
-            Solver(),
-        )
+        self._pool = new_pool(code, len(matrix.arities), pace.most_copies)
+        self._theory, self._solver = theory_of(matrix), Solver()
         self._plan, entries = plan_of(matrix, self._theory)
         variables = max(1, int(code.clauses["variables"].max()))
         frames = np.zeros(len(code.cells) + variables, FRAME)
