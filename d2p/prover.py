@@ -12,7 +12,7 @@ from d2p.calculus.proof import Proof
 from d2p.errors import InputError, OutOfTime
 from d2p.logic.clauses import clausal_form
 from d2p.logic.problem import Problem, load
-from d2p.search.names import MAX_SIMULATIONS
+from d2p.search.names import MAX_SIMULATIONS, Bonus, Tuning
 from d2p.search.planners import Planner, make_planner
 
 DEFAULT_SECONDS = 10.0
@@ -39,9 +39,14 @@ def prove(
     settings: str | None = None,
     simulations: int = MAX_SIMULATIONS,
     workers: int = 1,
+    selection: str | None = None,
+    exploration: float | None = None,
+    bonus: Bonus | None = None,
+    horizon: int | None = None,
 ) -> Result:
     """Proves a problem, or the file at a path. With neither limit given, it has ten seconds."""
-    chosen = make_planner(planner, model, settings, simulations, workers)
+    tuning = Tuning(selection, exploration, bonus, horizon)
+    chosen = make_planner(planner, model, settings, simulations, workers, tuning)
     if isinstance(problem, Problem):
         return attempt(problem.name, lambda _: problem, chosen, new_budget(time, inferences))
     return attempt(

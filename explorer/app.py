@@ -15,6 +15,7 @@ PAGES = {
     "dreams": "Dreams",
     "training": "Training",
     "benchmarks": "Benchmarks",
+    "lab": "Lab",
 }
 
 st.set_page_config(

@@ -102,12 +102,12 @@ matrix_of = lru_cache(maxsize=64)(read_matrix)
 
 
 def matrix() -> Matrix:
-    _kernel_ready()
+    kernel_ready()
     return matrix_of(source(), here().translation)
 
 
 @st.cache_resource(show_spinner="Loading the kernel. The first time it is compiled, in about a minute.")
-def _kernel_ready() -> None:
+def kernel_ready() -> None:
     warm_up_guided()
 
 

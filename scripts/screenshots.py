@@ -46,6 +46,9 @@ def tour(light: Page, dark: Page, address: str) -> None:
     for page, name in ((dark, "Training"), (light, "Benchmarks")):
         open_page(page, name)
         take(page, name.lower())
+    open_page(dark, "Lab")
+    press(dark, "Lock")
+    take(dark, "lab")
 
 
 def main() -> None:

@@ -15,11 +15,16 @@ SET_HELP = "a folder, a .tar.* or .zip of TPTP files, or a name from `d2p data l
 
 
 def add_command(
-    commands: Commands, name: str, run: Callable[[Options], int | None], aliases: Sequence[str] = ()
+    commands: Commands,
+    name: str,
+    run: Callable[[Options], int | None],
+    aliases: Sequence[str] = (),
+    about: str = "",
 ) -> argparse.ArgumentParser:
-    """The function's docstring is the command's help."""
+    """Unless `about` is given, the function's docstring is the command's help."""
+    about = about or run.__doc__ or ""
     parser: argparse.ArgumentParser = commands.add_parser(
-        name, aliases=aliases, help=run.__doc__, description=run.__doc__
+        name, aliases=aliases, help=about, description=about
     )
     parser.set_defaults(run=run)
     add_workspace(parser)

@@ -17,7 +17,7 @@ def register(commands: Commands) -> None:
     add("name", metavar="NAME", help="m2k, mptp2078-bushy, or mizar40 for both of its splits")
     add("--mirror", metavar="URL", help="a server that has GitHub's archives, at GitHub's paths")
     add = add_command(actions, "generate", generate).add_argument
-    add("family", metavar="FAMILY", help="arithmetic or sets")
+    add("family", metavar="FAMILY", help="arithmetic, sets or lock")
     add("--out", type=Path, required=True, metavar="FOLDER")
     add("--count", type=positive_int, default=300, metavar="N")
     add("--seed", type=seed_number, default=0, metavar="N")

@@ -1,4 +1,4 @@
-"""d2p bench and lab."""
+"""d2p bench."""
 
 import argparse
 from collections.abc import Callable
@@ -14,7 +14,6 @@ from d2p.cli.arguments import (
     announce_compilation,
     positive_float,
     positive_int,
-    seed_number,
     worker_count,
 )
 from d2p.cli.evaluating import register_table
@@ -23,11 +22,6 @@ from d2p.errors import InputError
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "lab", lab)
-    parser.add_argument("experiment", choices=("bandits", "tabular", "policy-gradient"))
-    parser.add_argument("--seed", type=seed_number, default=0, metavar="N")
-    add_json(parser)
-
     benchmarks = commands.add_parser("bench", help="Run a benchmark.").add_subparsers(
         metavar="BENCHMARK", required=True
     )
@@ -60,6 +54,14 @@ def register(commands: Commands) -> None:
     parser.add_argument("--preset", default="claims", metavar="P", help="their settings")
     parser.add_argument("--seeds", type=positive_int, default=3, metavar="N")
     parser.add_argument("--arms", default="abc", help="a: dreaming; b: no dreaming; c: no world model")
+    parser = add(compare, 150)
+    parser.add_argument(
+        "--train", metavar="SET", help="compare the trainer's options too, learning from this"
+    )
+    parser.add_argument("--inferences", type=positive_int, default=100, metavar="N", help="for each planner")
+    parser.add_argument("--preset", default="compare", metavar="P", help="the settings of the short runs")
+    parser.add_argument("--seeds", type=positive_int, default=3, metavar="N")
+    parser.add_argument("--fresh", action="store_true", help="forget the results kept in the workspace")
 
 
 def _sample(options: Options) -> dict[str, Path]:
@@ -68,13 +70,6 @@ def _sample(options: Options) -> dict[str, Path]:
 
     announce_compilation()
     return sample_of(open_set(options.set), options.problems)
-
-
-def lab(options: Options) -> None:
-    """Run one of the reinforcement-learning experiments that D2P builds on."""
-    from d2p.rl.lab import EXPERIMENTS
-
-    print_figures(EXPERIMENTS[options.experiment](options.seed), options.json)
 
 
 def loading(options: Options) -> int:
@@ -140,3 +135,22 @@ def claims(options: Options) -> None:
     speed = simulation_speeds(load_model(options.model), [task.matrix for task in unseen[:30]], 256)
     arms = compare_arms(config, options.train, options.set, unseen, options.arms, options.seeds)
     print_figures({"speed": speed, "generalisation": arms}, options.json)
+
+
+def compare(options: Options) -> None:
+    """The planners' and the trainer's options, on the same problems. Run it again to go on."""
+    from d2p.data.sets import open_set
+    from d2p.executor import open_executor
+    from d2p.measure.options import Contest
+    from d2p.training.config import load_preset
+
+    config = load_preset(options.preset)
+    if options.train is not None:
+        open_set(options.train)  # A wrong name is refused before the long part.
+    contest = Contest(options.set, _sample(options), options.fresh)
+    tables = {"options": contest.planners(options.model, options.inferences)}
+    if options.train is not None:
+        with open_executor() as executor:
+            rows, reports = contest.trainers(config, options.train, options.seeds, executor)
+        tables = {"options": tables["options"] + rows, "world models": reports}
+    print_figures(tables | {"kept in": str(contest.folder)}, options.json)

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from d2p.cli import datasets, evaluating, experiments, explore, proving, training
+from d2p.cli import datasets, evaluating, experiments, explore, lab, proving, training
 from d2p.cli.arguments import INTERRUPTED, add_workspace
 from d2p.errors import D2PError
 from d2p.workspace import move_workspace
@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("d2p", description="Dreaming to Prove: a theorem prover that learns.")
     add_workspace(parser)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (explore, proving, evaluating, training, datasets, experiments):
+    for module in (explore, proving, evaluating, training, datasets, experiments, lab):
         module.register(commands)
     options = parser.parse_args(arguments)
     if "workspace" in options:

@@ -22,7 +22,7 @@ from d2p.cli.arguments import (
 from d2p.errors import D2PError, InputError, ProofRejected
 from d2p.logic.problem import Problem, load, parse, read_file, read_text
 from d2p.output import format_result, status_line
-from d2p.search.names import MAX_SIMULATIONS, PLANNERS
+from d2p.search.names import BONUS, HORIZON, MAX_SIMULATIONS, PLANNERS, SELECTION, SELECTIONS, Tuning
 
 
 def register(commands: Commands) -> None:
@@ -60,6 +60,26 @@ def add_search(parser: argparse.ArgumentParser, planners: Mapping[str, str] = PL
         help="leanCoP's search, with some of cut, scut, comp(N), conj, def, nodef",
     )
     add("--simulations", type=positive_int, default=MAX_SIMULATIONS, metavar="N", help="for mcts and dream")
+    rules = "; ".join(f"{name}: {rule.about}" for name, rule in SELECTIONS.items())
+    add(
+        "--selection",
+        choices=SELECTIONS,
+        metavar="RULE",
+        help=f"for mcts and dream (default: {SELECTION}). {rules}",
+    )
+    add("--exploration", type=float, metavar="C", help="the selection rule's constant c")
+    about = f"for optimistic: c in the bonus c / √m, or theory (default: {BONUS})"
+    add("--bonus", type=number_or_theory, metavar="C", help=about)
+    add(
+        "--horizon",
+        type=positive_int,
+        metavar="H",
+        help=f"for optimistic: steps an episode (default: {HORIZON})",
+    )
+
+
+def number_or_theory(text: str) -> float | str:
+    return text if text == "theory" else float(text)
 
 
 def _read_problem(file: str, typed: str | None, budget: Budget = UNLIMITED) -> Problem:
@@ -90,8 +110,9 @@ def prove(options: Options) -> None:
         from d2p.prover import attempt, new_budget
         from d2p.search.planners import make_planner
 
+        tuning = Tuning(*[getattr(options, name) for name in Tuning._fields])
         planner = make_planner(
-            options.planner, options.model, options.settings, options.simulations, options.workers
+            options.planner, options.model, options.settings, options.simulations, options.workers, tuning
         )
         budget = new_budget(options.time, options.inferences)
         result = attempt(name, lambda budget: _read_problem(options.file, typed, budget), planner, budget)

@@ -5,6 +5,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from d2p.data.locks import lock_axioms
+
 GRADES = 6
 _DRAWS_BEFORE_REPEATING = 50
 
@@ -84,19 +86,24 @@ def set_identity(rng: Random, grade: int) -> Generated:
     return Generated(axioms, conjecture)
 
 
-FAMILIES = {"arithmetic": arithmetic, "sets": set_identity}
+def lock(rng: Random, grade: int) -> Generated:
+    """Four dials a grade."""
+    return Generated(lock_axioms(rng.choices((0, 1), k=4 * grade)), "open0")
+
+
+FAMILIES = {"arithmetic": arithmetic, "sets": set_identity, "lock": lock}
 
 
 def generate(family: str, count: int, seed: int) -> Iterator[tuple[str, str]]:
     """Names and TPTP texts. The grades take turns; a problem repeats only when few are left."""
-    rng, seen = Random(f"{family} {seed}"), set[str]()
+    rng, seen = Random(f"{family} {seed}"), set[tuple[str, ...]]()
     for index in range(count):
         grade = index % GRADES + 1
         for _ in range(_DRAWS_BEFORE_REPEATING):
             axioms, conjecture = FAMILIES[family](rng, grade)
-            if conjecture not in seen:
+            if (conjecture, *axioms) not in seen:
                 break
-        seen.add(conjecture)
+        seen.add((conjecture, *axioms))
         lines = [f"% {family}, grade {grade} of {GRADES}, seed {seed}"]
         lines += [f"fof(a{number}, axiom, {axiom})." for number, axiom in enumerate(axioms, 1)]
         lines.append(f"fof(goal, conjecture, {conjecture}).\n")

@@ -16,8 +16,10 @@ BUNDLED = {
     "starter": "600 generated problems: arithmetic and sets together",
     "arithmetic": "300 generated problems on numerals",
     "sets": "300 generated set identities",
+    "lock": "300 generated combination locks, of 4 to 24 dials",
     "examples": "the explorer's examples",
 }
+_STARTER = ["arithmetic", "sets"]
 _GENERATED_PER_FAMILY = 300
 _PROBLEM_SUFFIXES = (".p", ".tptp", ".fof", ".cnf")
 
@@ -70,7 +72,7 @@ def _folder_of(name: str) -> Path:
     if name == "examples":
         return EXAMPLES
     if name in BUNDLED:
-        return kept(name, lambda folder: _generate([name] if name in FAMILIES else list(FAMILIES), folder))
+        return kept(name, lambda folder: _generate([name] if name in FAMILIES else _STARTER, folder))
     if name in GROUPS:
         raise InputError(f"{name} is split: name {' or '.join(GROUPS[name])}")
     if name not in SOURCES:

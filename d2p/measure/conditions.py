@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from d2p.errors import InputError
 from d2p.measure.eprover import eprover_version
-from d2p.search.names import MAX_SIMULATIONS
+from d2p.search.names import MAX_SIMULATIONS, Bonus, Tuning
 
 EPROVER = "eprover"
-_WITHOUT_MODEL = ("unguided", "leancop", EPROVER)
-_PROVING_CODE = ("logic", "calculus", "leancop", "model", "search", "prover.py")
+_WITHOUT_MODEL = ("unguided", "leancop", "optimistic", EPROVER)
+_PROVING_CODE = ("logic", "calculus", "leancop", "model", "search", "rl", "prover.py")
 
 
 class Conditions(NamedTuple):
@@ -21,6 +21,14 @@ class Conditions(NamedTuple):
     simulations: int = MAX_SIMULATIONS
     time: float | None = None
     inferences: int | None = None
+    selection: str | None = None
+    exploration: float | None = None
+    bonus: Bonus | None = None
+    horizon: int | None = None
+
+    @property
+    def tuning(self) -> Tuning:
+        return Tuning(self.selection, self.exploration, self.bonus, self.horizon)
 
     @property
     def uses_model(self) -> bool:
@@ -36,6 +44,7 @@ class Conditions(NamedTuple):
         from d2p.model.checkpoint import read_checkpoint
 
         stamp = self._replace(model=None)._asdict()
+        self.tuning.check(self.planner)
         if self.planner == EPROVER:
             if self.inferences is not None or self.settings is not None:
                 raise InputError("E takes --time only: it has other inferences and settings than D2P")

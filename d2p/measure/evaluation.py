@@ -23,6 +23,10 @@ from d2p.prover import Result, attempt, new_budget
 from d2p.search.planners import Planner, make_planner
 
 
+def planner_of(conditions: Conditions) -> Planner:
+    return make_planner(*conditions[:4], tuning=conditions.tuning)
+
+
 class Evaluator:
     """Attempts one problem at a time. It carries the user's model, which a worker may not find on disk."""
 
@@ -31,15 +35,15 @@ class Evaluator:
         is_own = conditions.uses_model and conditions.model is not None
         self._checkpoint = read_checkpoint(conditions.model) if is_own else None
         if conditions.planner != EPROVER:
-            make_planner(*conditions[:4])  # Refuses bad conditions, and compiles once for all workers.
+            planner_of(conditions)  # Refuses bad conditions, and compiles once for all workers.
 
     @cached_property
     def _planner(self) -> Planner:
         if self._checkpoint is None:
-            return make_planner(*self.conditions._replace(model=None)[:4])
+            return planner_of(self.conditions._replace(model=None))
         with tempfile.TemporaryDirectory() as folder:
             self._checkpoint.write(Path(folder))
-            return make_planner(*self.conditions._replace(model=folder)[:4])
+            return planner_of(self.conditions._replace(model=folder))
 
     def __call__(self, job: tuple[str, Source]) -> Record:
         (name, source), conditions = job, self.conditions

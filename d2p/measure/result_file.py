@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 def usual_file(set_name: str, conditions: Conditions, folder: Path | None = None) -> Path:
     """Such as `m2k/auto-1s.jsonl`, by default under the workspace's results."""
     parts = [conditions.planner, conditions.limits.replace(", ", "-")]
+    parts += [f"{name}={value}" for name, value in conditions.tuning._asdict().items() if value is not None]
     if conditions.uses_model and conditions.model is not None:
         parts.append(short_name(conditions.model))
     name = re.sub(r"[ ,]", "", "-".join(parts))

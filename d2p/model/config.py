@@ -1,4 +1,6 @@
-"""The sizes of a model."""
+"""The kind and the sizes of a model."""
+
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
@@ -14,6 +16,7 @@ class ModelConfig(Settings):
     copy_width: int = Field(64, ge=32)
     copy_layers: PositiveInt = 6
     world: bool = True  # Without the world model, a checkpoint holds prices only.
+    kind: Literal["vae", "rssm"] = "vae"  # Gaussian latents, or DreamerV2's recurrent categorical ones.
     width: int = Field(64, gt=0, multiple_of=4)
     latent: PositiveInt = 40
     embedder_layers: PositiveInt = 1

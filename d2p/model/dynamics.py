@@ -4,7 +4,8 @@
     bind        the comparer points each variable at a token of the goal or of its partner
     spread      the latents pointed at are copied in, and a transformer settles each changed literal
     close       a goal that the comparer finds identical to a lemma is closed
-    attend      a transformer over the slots gives their vectors and the state's summary
+    attend      a transformer over the slots gives their vectors and the state's summary,
+                or else the recurrent model does
 
 Pop, push and the copying are bookkeeping. Every decision, and every vector, is learned.
 """
@@ -21,10 +22,11 @@ from d2p.calculus.state import Role, State
 from d2p.logic.terms import Term, renumber, subterm_ends
 from d2p.model.actions import Move, embed_actions, lowest_variable, parts_of, renamed
 from d2p.model.comparer import Comparison, Pair
-from d2p.model.latent import MAX_LITERAL_TOKENS, LatentSlot, LatentState
-from d2p.model.layers import Gaussian, Packing, floats, take
+from d2p.model.latent import MAX_LITERAL_TOKENS, LatentSlot, LatentState, Layout
+from d2p.model.layers import Packing, floats, take
 from d2p.model.scene import MAX_SLOTS, Scene
 from d2p.model.shapes import Trees
+from d2p.model.spreads import Spread
 
 Slots = list[LatentSlot]
 _UNSETTLED = -1
@@ -34,8 +36,8 @@ _AREA_AT_ONCE = 400_000
 class Prediction(NamedTuple):
     states: list[LatentState]
     truncated: list[bool]  # The state outgrew the model's limits.
-    prior: Gaussian  # Over the states' vectors, end to end.
-    token_prior: Gaussian | None  # Over the tokens of the literals that changed.
+    prior: Spread  # Over the states' vectors, end to end; for the recurrent model, over each state's z.
+    token_prior: Spread | None  # Over the tokens of the literals that changed.
     token_rows: int  # Where in the memory those begin.
     binding_loss: Tensor | None
 
@@ -70,9 +72,12 @@ def dream_step(
         while sum(slot.role == Role.GOAL for slot in stack) > len(real.goals):
             _close(stack)
 
-    carried = _carried(scene, moves, stacks)
-    slots, started = [tuple(stack) for stack in stacks], [True] * len(moves)
-    states, prior = scene.settle(scene.world.dynamics.states, problems, slots, started, carried)
+    layouts = [Layout(problem, tuple(stack), True) for problem, stack in zip(problems, stacks, strict=True)]
+    if (recurrent := scene.world.dynamics.recurrent) is None:
+        states, prior = scene.settle(scene.world.dynamics.states, layouts, _carried(scene, moves, stacks))
+    else:
+        before = [state for state, _ in moves]
+        states, prior = recurrent.predict(layouts, before, embed_actions(scene, moves), scene.noisy)
     return Prediction(states, truncated, prior, token_prior, token_rows, loss)
 
 
@@ -131,7 +136,7 @@ class _Bindings:
 
 def _spread(
     scene: Scene, stacks: Sequence[Slots], bindings: Sequence[_Bindings | None]
-) -> tuple[Gaussian | None, list[bool]]:
+) -> tuple[Spread | None, list[bool]]:
     changed: list[tuple[Slots, int]] = []
     copied: list[int] = []
     truncated = [len(stack) > MAX_SLOTS for stack in stacks]
@@ -153,10 +158,8 @@ def _spread(
     if not changed:
         return None, truncated
     trees = Trees([renumber(stack[place].shape, {}) for stack, place in changed])
-    prior: Gaussian = scene.world.dynamics.tokens(take(scene.memory.tokens.all, copied), trees)
-    for (stack, place), (tokens, gist) in zip(
-        changed, scene.remember(prior.draw(scene.noisy), trees), strict=True
-    ):
+    prior: Spread = scene.world.dynamics.tokens(take(scene.memory.tokens.all, copied), trees)
+    for (stack, place), (tokens, gist) in zip(changed, scene.remember(prior, trees), strict=True):
         stack[place] = stack[place]._replace(tokens=tokens, gist=gist)
     return prior, truncated
 

@@ -5,8 +5,9 @@ import torch
 from torch import Tensor, nn
 
 from d2p.model.config import ModelConfig
-from d2p.model.layers import Gaussian, Packing, Transformer, floats, mlp, take
+from d2p.model.layers import Packing, Transformer, floats, mlp, take
 from d2p.model.shapes import CODE_WIDTH, TREE_FEATURES, TREE_RELATIONS, Trees
+from d2p.model.spreads import CATEGORICAL_WIDTH, Categorical, Gaussian, Spread
 
 KEY_WIDTH = 2 * CODE_WIDTH
 
@@ -18,12 +19,15 @@ class TokenTransformer(nn.Module):
         super().__init__()
         inputs += TREE_FEATURES + CODE_WIDTH
         self.embed = nn.Linear(inputs, config.width)
-        self.layers = Transformer(config.width, config.embedder_layers, TREE_RELATIONS, 2 * config.latent)
+        self._is_gaussian = config.kind == "vae"
+        outputs = 2 * config.latent if self._is_gaussian else CATEGORICAL_WIDTH
+        self.layers = Transformer(config.width, config.embedder_layers, TREE_RELATIONS, outputs)
 
-    def forward(self, rows: Tensor, trees: Trees) -> Gaussian:
+    def forward(self, rows: Tensor, trees: Trees) -> Spread:
         setting = floats(np.concatenate([trees.features(), trees.variable_codes()], axis=1), rows)
         rows = self.embed(torch.cat([rows, setting], 1))
-        return Gaussian.of(self.layers(rows, trees.packing, trees.packing.relations(trees.relations, rows)))
+        parameters = self.layers(rows, trees.packing, trees.packing.relations(trees.relations, rows))
+        return Gaussian.of(parameters) if self._is_gaussian else Categorical.of(parameters)
 
 
 class LiteralEncoder(nn.Module):
@@ -32,13 +36,13 @@ class LiteralEncoder(nn.Module):
         self.meaning = nn.Linear(config.structure_width, CODE_WIDTH)
         self.tokens = TokenTransformer(config, KEY_WIDTH + 1)
 
-    def forward(self, symbols: Tensor, tokens: np.ndarray, positive: np.ndarray, trees: Trees) -> Gaussian:
+    def forward(self, symbols: Tensor, tokens: np.ndarray, positive: np.ndarray, trees: Trees) -> Spread:
         """symbols: [symbols, structure width + CODE_WIDTH]; tokens: rows of it, or variables."""
         structure, codes = symbols[:, :-CODE_WIDTH], symbols[:, -CODE_WIDTH:]
         rows = take(torch.cat([self.meaning(structure), codes], 1), tokens.clip(0))
         signs = (4.0 * positive - 2)[trees.packing.owner] * (trees.packing.position == 0)
         rows = rows * floats(tokens >= 0, rows)[:, None]
-        posterior: Gaussian = self.tokens(torch.cat([rows, floats(signs, rows)[:, None]], 1), trees)
+        posterior: Spread = self.tokens(torch.cat([rows, floats(signs, rows)[:, None]], 1), trees)
         return posterior
 
 

@@ -25,6 +25,22 @@ class LatentSlot(NamedTuple):
     carried: int = -1  # In a dreamed step: this slot's row in the state before.
 
 
+class Layout(NamedTuple):
+    """A latent state that has no vectors yet."""
+
+    problem: int
+    slots: tuple[LatentSlot, ...]
+    started: bool
+
+
+class Belief(NamedTuple):
+    """What the recurrent model keeps of a state."""
+
+    hidden: Tensor  # h
+    code: Tensor  # z, as a vector
+    evidence: Tensor  # x; empty in a dream
+
+
 class LatentState(NamedTuple):
     """Slots are ordered as in `State`. Row 0 of `vectors` is the summary; then one row a slot."""
 
@@ -32,6 +48,7 @@ class LatentState(NamedTuple):
     slots: tuple[LatentSlot, ...]
     started: bool
     vectors: Tensor
+    belief: Belief | None = None
 
     @property
     def origin(self) -> int | None:

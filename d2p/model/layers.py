@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -34,34 +33,6 @@ def mlp(inputs: int, hidden: int, outputs: int, *, start_at_zero: bool = False) 
         nn.init.zeros_(last.weight)
         nn.init.zeros_(last.bias)
     return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), last)
-
-
-class Gaussian(NamedTuple):
-    mean: Tensor
-    log_deviation: Tensor
-
-    @staticmethod
-    def of(parameters: Tensor) -> "Gaussian":
-        mean, spread = parameters.chunk(2, -1)
-        return Gaussian(mean, -2.0 + 2.0 * torch.tanh(spread))
-
-    def draw(self, noisy: bool) -> Tensor:
-        if not noisy:
-            return self.mean
-        return self.mean + self.log_deviation.exp() * torch.randn_like(self.mean)
-
-    def rows(self, index: ArrayLike) -> "Gaussian":
-        return Gaussian(take(self.mean, index), take(self.log_deviation, index))
-
-    def detached(self) -> "Gaussian":
-        return Gaussian(self.mean.detach(), self.log_deviation.detach())
-
-    def divergence(self, other: "Gaussian | None" = None) -> Tensor:
-        """KL(self ‖ other) per row, in nats. The default is the standard normal."""
-        mean, log_deviation = other or (0.0, torch.zeros_like(self.mean))
-        squares = (2 * self.log_deviation).exp() + (self.mean - mean) ** 2
-        nats = log_deviation - self.log_deviation + squares / (2 * (2 * log_deviation).exp()) - 0.5
-        return nats.sum(-1)
 
 
 class Packing:

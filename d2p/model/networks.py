@@ -14,7 +14,9 @@ from d2p.model.copy_pricer import CopyPricer, pricer_shapes
 from d2p.model.embedders import Decoder, LiteralEncoder, Summariser, TokenTransformer
 from d2p.model.layers import mlp
 from d2p.model.pricing import GraphWeights
+from d2p.model.recurrent import Recurrent
 from d2p.model.shapes import CODE_WIDTH
+from d2p.model.spreads import codebook
 from d2p.model.state_embedder import SlotTransformer
 from d2p.model.structure import StructureEncoder, weight_shapes
 
@@ -35,9 +37,11 @@ class Dynamics(nn.Module):
         super().__init__()
         self.comparer = Comparer(config)
         self.tokens = TokenTransformer(config, config.latent)
-        self.carry = nn.Linear(config.latent, config.width)
-        self.action = nn.Linear(config.width, config.width)
-        self.states = SlotTransformer(config)
+        self.recurrent = Recurrent(config) if config.kind == "rssm" else None
+        if self.recurrent is None:
+            self.carry = nn.Linear(config.latent, config.width)
+            self.action = nn.Linear(config.width, config.width)
+            self.states = SlotTransformer(config)
 
 
 class Heads(nn.Module):
@@ -65,6 +69,7 @@ class WorldModel(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.encoders = Encoders(config)
+        self.codebook = codebook(config.latent) if config.kind == "rssm" else nn.Identity()
         self.summariser = Summariser(config)
         self.decoder = Decoder(config, config.latent)
         self.summary_decoder = Decoder(config, config.summary_place_width + CODE_WIDTH + 1)

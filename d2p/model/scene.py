@@ -14,10 +14,11 @@ from d2p.errors import LimitExceeded
 from d2p.logic.terms import Literal, Term, renumber
 from d2p.model.graph import Graph, graph_of
 from d2p.model.graph_network import MAX_CONNECTIONS, MAX_MATRIX_TOKENS, can_price
-from d2p.model.latent import MAX_LITERAL_TOKENS, LatentSlot, LatentState, Memory, Rows
-from d2p.model.layers import Gaussian, Packing, floats, take
+from d2p.model.latent import MAX_LITERAL_TOKENS, LatentSlot, LatentState, Layout, Memory, Rows
+from d2p.model.layers import Packing, floats, take
 from d2p.model.networks import Model
 from d2p.model.shapes import Trees, random_codes
+from d2p.model.spreads import Gaussian, Spread
 
 MAX_SLOTS = 1024
 
@@ -28,7 +29,7 @@ class Encoded(NamedTuple):
     problems: list[int]
     literals: list[Literal]
     slots: list[LatentSlot]
-    posterior: Gaussian
+    posterior: Spread
 
 
 def fits(state: State, longest: int = MAX_LITERAL_TOKENS) -> bool:
@@ -81,8 +82,9 @@ class Scene:
         arities = self._arities[problem]
         return tuple([token if token < 0 else arities[token] for token in atom])
 
-    def remember(self, latents: Tensor, trees: Trees) -> list[tuple[int, int]]:
-        """Stores literals' token latents and gists. Returns where each one's are."""
+    def remember(self, spread: Spread, trees: Trees) -> list[tuple[int, int]]:
+        """Draws literals' token latents, and stores them with their gists. Returns where each one's are."""
+        latents = self.world.codebook(spread.draw(self.noisy))
         first_token = self.memory.tokens.append(latents)
         first_gist = self.memory.gists.append(self.world.summariser.gists(latents, trees))
         starts = (first_token + trees.packing.starts).tolist()
@@ -95,7 +97,7 @@ class Scene:
         positive = np.array([literal.positive for literal in literals])
         tokens = self.symbol_rows(problems, literals)
         posterior = self.world.encoders.literals(self.symbols, tokens, positive, trees)
-        places = self.remember(posterior.draw(self.noisy), trees)
+        places = self.remember(posterior, trees)
         slots = [LatentSlot(Role.GOAL, 0, -1, s, *place) for s, place in zip(shapes, places, strict=True)]
         return Encoded(problems, literals, slots, posterior)
 
@@ -136,37 +138,39 @@ class Scene:
 
     def observe_with_posterior(
         self, problems: Sequence[int], states: Sequence[State]
-    ) -> tuple[list[LatentState], Gaussian]:
+    ) -> tuple[list[LatentState], Spread]:
         self.encode_new_literals(problems, states)
-        all_slots = []
+        layouts = []
         for problem, state in zip(problems, states, strict=True):
             slots = []
             for role, depth, origin, literal in state.slots:
                 seen, shape = (self._seen[problem, by_itself(literal)], self.shape(problem, literal.atom))
                 slots.append(LatentSlot(role, depth, origin, shape, seen.tokens, seen.gist))
-            all_slots.append(tuple(slots))
-        started = [bool(state.slots) or state.proved for state in states]
-        return self.settle(self.world.encoders.states, problems, all_slots, started)
+            layouts.append(Layout(problem, tuple(slots), bool(state.slots) or state.proved))
+        encoder, recurrent = self.world.encoders.states, self.world.dynamics.recurrent
+        if recurrent is None:
+            return self.settle(encoder, layouts)
+        rows, packing = self._attend(encoder, layouts)
+        return recurrent.observe(layouts, take(rows, packing.starts), self.noisy)
 
     def settle(
-        self,
-        transformer: torch.nn.Module,
-        problems: Sequence[int],
-        all_slots: Sequence[tuple[LatentSlot, ...]],
-        started: Sequence[bool],
-        extra: Tensor | None = None,
-    ) -> tuple[list[LatentState], Gaussian]:
-        """Gives slots their vectors, by the state encoder or by the dynamics."""
+        self, transformer: torch.nn.Module, layouts: Sequence[Layout], extra: Tensor | None = None
+    ) -> tuple[list[LatentState], Spread]:
+        """Gives slots their Gaussian vectors, by the state encoder or by the dynamics."""
+        rows, packing = self._attend(transformer, layouts, extra)
+        vectors = (spread := Gaussian.of(rows)).draw(self.noisy).split(packing.lengths.tolist())
+        return [LatentState(*layout, own) for layout, own in zip(layouts, vectors, strict=True)], spread
+
+    def _attend(
+        self, transformer: torch.nn.Module, layouts: Sequence[Layout], extra: Tensor | None = None
+    ) -> tuple[Tensor, Packing]:
         self.budget.check_time()
+        problems, all_slots, started = zip(*layouts, strict=True)
         slots = [slot for state in all_slots for slot in state]
         owners = np.repeat(problems, [len(state) for state in all_slots])
         origins = self.origin_vectors(owners, [slot.origin for slot in slots])
         contents = torch.cat([self.memory.gists_of(slots), origins], 1)
-        spread, packing = transformer(
-            all_slots, started, contents, take(self.problem_vectors, problems), extra
-        )
-        vectors = spread.draw(self.noisy).split(packing.lengths.tolist())
-        return list(map(LatentState, problems, all_slots, started, vectors)), spread
+        return transformer(all_slots, started, contents, take(self.problem_vectors, problems), extra)
 
     def origin_vectors(self, problems: Sequence[int] | np.ndarray, origins: Sequence[int]) -> Tensor:
         starts = self.literal_packing.starts[np.asarray(problems, int)]

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from d2p.calculus.state import Role
 from d2p.model.config import ModelConfig
 from d2p.model.latent import LatentSlot
-from d2p.model.layers import Gaussian, Packing, Transformer, floats, one_hot, same, take
+from d2p.model.layers import Packing, Transformer, floats, one_hot, same, take
 
 _SUMMARY = len(Role)
 _FEATURES = 4 + 6 + 4 + 5
@@ -30,7 +30,7 @@ class SlotTransformer(nn.Module):
         contents: Tensor,
         problems: Tensor,
         extra: Tensor | None = None,
-    ) -> tuple[Gaussian, Packing]:
+    ) -> tuple[Tensor, Packing]:
         """contents: [slots, gist + structure]; problems: [states, structure].
 
         The result, and `extra`, have a row for each state's summary, followed by one for each slot.
@@ -54,7 +54,7 @@ class SlotTransformer(nn.Module):
             return [is_goal, shares, on_path, same(level[table]) & ~is_summary[table][:, None, :]]
 
         rows = rows if extra is None else rows + extra
-        return Gaussian.of(self.layers(rows, packing, packing.relations(relate, rows))), packing
+        return self.layers(rows, packing, packing.relations(relate, rows)), packing
 
 
 def _describe(states: Sequence[Sequence[LatentSlot]]) -> list[tuple[int, int, int, int, int]]:

@@ -1,35 +1,89 @@
-"""Gaussian bandits: exploring against exploiting, in the simplest setting that has both.
+"""Bandit rules, each a bonus on an arm's mean reward, and the bounds on their regret.
 
-ε-greedy  a random arm with chance ε, else argmax μ̂
-UCB       argmax μ̂ₐ + √(2 log t / Tₐ)
+    pull  argmax μ̂ₐ + bonus(Tₐ, t)
+
+    explore-then-commit  each arm m times, and then always the one that looked best
+    UCB                  σ √(2 log n² / Tₐ), for a horizon of n rounds
+    asymptotic UCB       σ √(2 log f(t) / Tₐ),   f(t) = 1 + t log² t
+
+Rewards are σ-subgaussian; the bounds are for σ = 1. A rule takes one count or an array of them.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-# From each run's mean rewards and pull counts, [runs, arms], to the arm that it pulls next.
-Rule = Callable[[np.ndarray, np.ndarray, np.random.Generator], np.ndarray]
+Rule = Callable[[Any, int], Any]  # From an arm's pulls and the round, to its bonus.
+FORCED = 1e6  # A bonus that no mean can outweigh.
+_NEVER = FORCED**-2  # In place of no pulls, it makes a confidence radius that large.
 
 
-def epsilon_greedy(epsilon: float) -> Rule:
-    def choose(means: np.ndarray, pulls: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        runs, arms = means.shape
-        return np.where(rng.random(runs) < epsilon, rng.integers(arms, size=runs), means.argmax(1))
-
-    return choose
+def explore_then_commit(trials: int) -> Rule:
+    # Only the arm that it has committed to is ever pulled more than `trials` times.
+    return lambda pulls, _: FORCED * ((pulls < trials) * (1 + trials - pulls) + (pulls > trials))
 
 
-def upper_confidence(means: np.ndarray, pulls: np.ndarray, _: np.random.Generator) -> np.ndarray:
-    return np.asarray((means + np.sqrt(2 * np.log(pulls.sum(1, keepdims=True)) / pulls)).argmax(1))
+def ucb(horizon: int, scale: float = 1.0) -> Rule:
+    width = scale * math.sqrt(4 * math.log(max(horizon, 2)))
+    return lambda pulls, _: width / (pulls + _NEVER) ** 0.5
 
 
-def regret(rule: Rule, arm_means: np.ndarray, rounds: int, runs: int, rng: np.random.Generator) -> float:
-    """The mean, over runs, of the reward lost against always pulling the best arm."""
-    totals = rng.normal(arm_means, size=(runs, len(arm_means)))
-    pulls, everyone = np.ones_like(totals), np.arange(runs)
-    for _ in range(rounds - len(arm_means)):
-        arms = rule(totals / pulls, pulls, rng)
-        totals[everyone, arms] += rng.normal(arm_means[arms])
-        pulls[everyone, arms] += 1
-    return float((pulls @ (arm_means.max() - arm_means)).mean())
+def asymptotic_ucb(scale: float = 1.0) -> Rule:
+    return lambda pulls, now: scale * math.sqrt(2 * _log_f(max(now, 2))) / (pulls + _NEVER) ** 0.5
+
+
+def _log_f(now: float) -> float:
+    return math.log1p(now * math.log(now) ** 2)
+
+
+def epsilon_greedy(epsilon: float, rng: np.random.Generator) -> Rule:
+    """For pulls of shape [runs, arms]."""
+
+    def bonus(pulls: np.ndarray, _: int) -> np.ndarray:
+        runs, arms = pulls.shape
+        lots = rng.random((runs, 1)) * (arms / epsilon)  # Below `arms` with chance ε.
+        return FORCED * (lots.astype(int) == np.arange(arms))
+
+    return bonus if epsilon else lambda *_: 0.0
+
+
+def regrets(
+    rules: Sequence[Rule], means: np.ndarray, rounds: int, runs: int, rng: np.random.Generator
+) -> np.ndarray:
+    """[rules, rounds, runs]: the reward lost so far against the best of some unit Gaussian arms."""
+    arms, players = len(means), len(rules) * runs
+    pulls, estimates, scores = np.zeros((3, len(rules), runs, arms))
+    all_pulls, all_estimates, firsts = pulls.ravel(), estimates.ravel(), arms * np.arange(players)
+    chosen = np.zeros((rounds, players), np.int8)
+    for now in range(rounds):
+        for index, rule in enumerate(rules):
+            scores[index] = rule(pulls[index], now + 1)
+        arm = chosen[now] = (scores + estimates).argmax(2).ravel() if now >= arms else np.full(players, now)
+        places, rewards = firsts + arm, means[arm] + rng.standard_normal(players)
+        all_pulls[places] += 1
+        all_estimates[places] += (rewards - all_estimates[places]) / all_pulls[places]
+    return (means.max() - means)[chosen].cumsum(0).reshape(rounds, len(rules), runs).swapaxes(0, 1)
+
+
+def commit_bound(gaps: np.ndarray, trials: int, now: int) -> float:
+    """Theorem 3.8."""
+    committed = max(0, now - trials * len(gaps))
+    return float(trials * gaps.sum() + committed * (gaps * np.exp(-trials * gaps**2 / 4)).sum())
+
+
+def ucb_bound(gaps: np.ndarray, horizon: int, now: int) -> float:
+    """Theorem 3.13, whose proof holds at every round up to the horizon."""
+    return float(8 * math.sqrt(now * len(gaps) * math.log(horizon)) + 3 * gaps.sum())
+
+
+def asymptotic_bound(gaps: np.ndarray, now: int) -> float:
+    """The thesis states none. This is the standard one, with the best ε of a grid:
+
+    Σ Δ min over 0 < ε < Δ of (1 + 5 / ε² + 2 (log f + √(π log f) + 1) / (Δ − ε)²)
+    """
+    gaps, log_f = gaps[gaps > 0], _log_f(now)
+    slack = np.linspace(0.01, 0.99, 99)[:, None] * gaps
+    pulls = 1 + 5 / slack**2 + 2 * (log_f + math.sqrt(math.pi * log_f) + 1) / (gaps - slack) ** 2
+    return float(gaps @ pulls.min(0))

@@ -1,29 +1,32 @@
-"""λ-returns, and the actor-critic's objective.
+"""The critic's targets. They take numpy arrays and torch tensors alike.
 
-Gₜ = rₜ + γₜ ((1 − λ) Vₜ₊₁ + λ Gₜ₊₁)
-actor's loss = −(Gₜ − Vₜ) log π(aₜ | sₜ) − η H(π(· | sₜ))
+    Gₜ = rₜ + γₜ ((1 − λ) Vₜ₊₁ + λ Gₜ₊₁)
+
+λ = 0 is TD(0). λ = 1 is every-visit Monte Carlo, which asks the critic only where play is cut off.
 """
 
-import torch
-from torch import Tensor
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Array = TypeVar("Array", np.ndarray, "Tensor")
+Target = Literal["td0", "monte_carlo", "td_lambda"]
 
 
-def lambda_returns(rewards: Tensor, discounts: Tensor, values: Tensor, trace: float) -> Tensor:
+def trace_of(target: Target, trace: float) -> float:
+    """The target's λ, where `trace` is that of TD(λ)."""
+    return {"td0": 0.0, "monte_carlo": 1.0, "td_lambda": trace}[target]
+
+
+def lambda_returns(rewards: Array, discounts: Array, values: Array, trace: float) -> Array:
     """rewards, discounts: [T, B]; values: [T + 1, B]; returns [T, B]."""
-    following, returns = values[-1], []
+    if trace == 0:
+        return rewards + discounts * values[1:]
+    following, returns = values[-1], 0 * rewards
     for step in reversed(range(len(rewards))):
         blend = (1 - trace) * values[step + 1] + trace * following
-        following = rewards[step] + discounts[step] * blend
-        returns.append(following)
-    return torch.stack(returns[::-1])
-
-
-def entropy(log_policy: Tensor) -> Tensor:
-    """log_policy: [N, actions]; returns [N]."""
-    return -(log_policy.exp() * log_policy).sum(1)
-
-
-def actor_loss(log_policy: Tensor, actions: Tensor, advantages: Tensor, bonus: float) -> Tensor:
-    """log_policy: [N, actions]; actions, advantages: [N]."""
-    chosen = log_policy.gather(1, actions[:, None])[:, 0]
-    return -(advantages.detach() * chosen + bonus * entropy(log_policy)).mean()
+        returns[step] = following = rewards[step] + discounts[step] * blend
+    return returns

@@ -1,6 +1,6 @@
 """Monte Carlo tree search. It knows a root and a step function, so real and dreamed worlds swap.
 
-    choose  argmax Q(s, a) + c · P(s, a) · √N(s) / (1 + N(s, a))
+    choose  argmax Q(s, a) + bonus(P(s, a), N(s, a), N(s))
 
 A subtree with nothing left to try is never entered again. Leaves are evaluated in batches; a visit
 counts as soon as it sets out, which steers the rest of its batch elsewhere.
@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, Protocol
 
 from d2p.budget import Budget
 from d2p.search.names import MAX_SIMULATIONS
+from d2p.search.selection import Selection, selection_rule
 
 LEAVES_PER_BATCH = 8
-EXPLORATION = 3.0
 DISCOUNT = 0.99
 _SIMULATIONS_PER_LEAF = 8
 
@@ -68,8 +68,8 @@ class Node:
 
 
 class TreeSearch:
-    def __init__(self, world: World, batch: int = LEAVES_PER_BATCH, exploration: float = EXPLORATION) -> None:
-        self.world, self._batch, self.exploration = world, batch, exploration
+    def __init__(self, world: World, batch: int = LEAVES_PER_BATCH, bonus: Selection | None = None) -> None:
+        self.world, self._batch, self.bonus = world, batch, bonus or selection_rule()
         self.history: list[Node] = []  # The root, then the node that each simulation added.
         self.root = Node(None, -1, 1.0, visits=1)
         self.simulations = 0
@@ -107,12 +107,12 @@ class TreeSearch:
     def _select(self) -> tuple[Node, Node]:
         node = parent = self.root
         while node.leaf is not None:
-            reach, unknown = self.exploration * math.sqrt(node.visits), node.value
+            total, unknown = node.visits, node.value
             node.visits += 1
             parent, best = node, -math.inf
             for child in parent.children:
                 value = child.value if child.evaluations else unknown
-                score = value + reach * child.prior / (1 + child.visits)
+                score = value + self.bonus(child.prior, child.visits, total)
                 if score > best and not child.blocked:
                     node, best = child, score
         node.visits += 1

@@ -11,9 +11,10 @@ from d2p.calculus.state import Outcome
 from d2p.model.environment import read_problems
 from d2p.model.networks import Model
 from d2p.search.guidance import DreamWorld, single_judge
-from d2p.search.mcts import EXPLORATION, LEAVES_PER_BATCH, TreeSearch
+from d2p.search.mcts import LEAVES_PER_BATCH, TreeSearch
 from d2p.search.real_world import RealWorld, uniform_judge
 from d2p.search.rollouts import ignoring_engines, play
+from d2p.search.selection import Selection
 
 _EPISODES_AT_ONCE, _EPSILON = 8, 0.15
 _ROUNDS_PER_READING = 20  # A scene remembers every literal it meets, so it is renewed now and then.
@@ -28,7 +29,7 @@ def tree_search(
     corrected: bool = True,
     batch: int = LEAVES_PER_BATCH,
     start: Sequence[int] = (),
-    exploration: float = EXPLORATION,
+    bonus: Selection | None = None,
 ) -> TreeSearch:
     """MCTS, ready to run. Without a model, it has a uniform prior and no critic.
 
@@ -36,11 +37,11 @@ def tree_search(
     """
     real = Kernel(matrix)
     if model is None:
-        return TreeSearch(RealWorld(real, uniform_judge, budget, start), batch, exploration)
+        return TreeSearch(RealWorld(real, uniform_judge, budget, start), batch, bonus)
     scene = read_problems(model, [matrix], budget)
     if dream:
-        return TreeSearch(DreamWorld(scene, real, budget, start), batch, exploration)
-    return TreeSearch(RealWorld(real, single_judge(scene, corrected), budget, start), batch, exploration)
+        return TreeSearch(DreamWorld(scene, real, budget, start), batch, bonus)
+    return TreeSearch(RealWorld(real, single_judge(scene, corrected), budget, start), batch, bonus)
 
 
 def greedy_search(model: Model, matrix: Matrix, budget: Budget) -> Outcome:

@@ -14,9 +14,11 @@ from d2p.leancop.process import PROLOG
 from d2p.leancop.settings import DEFAULT_SETTINGS, parse_settings
 from d2p.model.checkpoint import read_checkpoint
 from d2p.search.leancop_style import kernel_search
-from d2p.search.names import MAX_SIMULATIONS, MAX_WORKERS, PLANNERS
+from d2p.search.names import MAX_SIMULATIONS, MAX_WORKERS, PLANNERS, Tuning
+from d2p.search.optimistic import optimistic_search
 from d2p.search.portfolio import Guides, auto, paths
 from d2p.search.priced import priced_search, unguided_search
+from d2p.search.selection import selection_rule
 from d2p.search.warm_up import warm_up, warm_up_guided
 
 
@@ -32,6 +34,7 @@ def make_planner(
     settings: str | None = None,
     simulations: int = MAX_SIMULATIONS,
     workers: int = 1,
+    tuning: Tuning = Tuning(),  # noqa: B008
 ) -> Planner:
     """`settings` are leanCoP's. With any planner but `leancop`, they ask for its search, compiled."""
     if name not in PLANNERS:
@@ -42,6 +45,7 @@ def make_planner(
         raise InputError(f"one problem is spread over 1 to {MAX_WORKERS} workers, not {workers}")
     if workers > 1 and (name not in ("auto", "paths") or settings is not None):
         raise InputError("only the planners auto and paths spread a problem over several workers")
+    tuning.check(name)
     example = warm_up()
     if name == "leancop" or settings is not None:
         chosen = parse_settings(DEFAULT_SETTINGS if settings is None else settings)
@@ -51,6 +55,8 @@ def make_planner(
         planner = Planner(name, lambda matrix, budget: search(matrix, chosen, budget), chosen.translation)
     elif name == "unguided":
         planner = Planner(name, unguided_search)
+    elif name == "optimistic":
+        planner = Planner(name, partial(optimistic_search, tuning))
     elif name in ("auto", "paths", "priced"):
         checkpoint = read_checkpoint(model)
         guides = Guides(checkpoint.structure_encoder(), checkpoint.copy_pricer())
@@ -60,12 +66,14 @@ def make_planner(
         else:
             planner = Planner(name, partial(auto if name == "auto" else paths, guides, workers))
     else:
-        planner = _neural_planner(name, model, simulations)
+        planner = _neural_planner(name, model, simulations, tuning)
     planner.search(example, Budget(inferences=100))
     return planner
 
 
-def _neural_planner(name: str, path: str | os.PathLike[str] | None, simulations: int) -> Planner:
+def _neural_planner(
+    name: str, path: str | os.PathLike[str] | None, simulations: int, tuning: Tuning
+) -> Planner:
     from d2p.model.networks import load_model  # Only these planners pay for importing torch.
     from d2p.search.neural import greedy_search, tree_search
 
@@ -78,6 +86,9 @@ def _neural_planner(name: str, path: str | os.PathLike[str] | None, simulations:
             return greedy_search(model, matrix, budget)
         # Dreamed steps are not inferences, but a limit on those should still end the search.
         most = min(simulations, budget.inferences_left)
-        return Outcome(tree_search(model, matrix, budget, dream=name == "dream").run(budget, most))
+        bonus = selection_rule(tuning.selection, tuning.exploration, most)
+        return Outcome(
+            tree_search(model, matrix, budget, dream=name == "dream", bonus=bonus).run(budget, most)
+        )
 
     return Planner(name, search)

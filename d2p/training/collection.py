@@ -65,6 +65,7 @@ class Collection:
         queries = self._config.queries
         episodes = {"random": queries.random, "greedy": queries.greedy, "mcts": queries.mcts}
         return (episodes if self._config.model.world else {}) | {
+            "optimistic": queries.optimistic,
             "priced": queries.priced,
             "paths": self._config.paths.problems,
         }

@@ -19,6 +19,9 @@ from d2p.errors import InputError
 from d2p.logic.problem import read_file
 from d2p.model.config import ModelConfig, Settings
 from d2p.paths import ASSETS
+from d2p.rl.policy_gradient import Objective
+from d2p.rl.returns import Target
+from d2p.search.names import BONUS, SELECTION, Bonus, Tuning
 
 PRESETS = ASSETS / "presets"
 STAGE_LENGTHS = ("iterations", "minutes")
@@ -56,13 +59,26 @@ class QueryConfig(Settings):
     greedy: NonNegativeInt = 12
     random: NonNegativeInt = 4
     mcts: NonNegativeInt = 1
+    optimistic: NonNegativeInt = 0
     inferences: PositiveInt = 50_000
     price_noise: NonNegativeFloat = 0.25
     epsilon: Share = 0.2
     simulations: PositiveInt = 64
+    selection: str = SELECTION
+    episodes: PositiveInt = 100  # Of an optimistic query, whose horizon is the step limit.
+    bonus: Bonus = BONUS
     step_limit: PositiveInt = 32
     real_steps: PositiveInt | None = None  # A cap on each iteration's inferences, for fair comparisons.
     engine: Literal["kernel", "prolog"] = "kernel"
+
+    @model_validator(mode="after")
+    def _suits_the_planners(self) -> Self:
+        try:
+            Tuning(selection=self.selection).check("mcts")
+            Tuning(bonus=self.bonus).check("optimistic")
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        return self
 
 
 class ReplayConfig(Settings):
@@ -76,6 +92,10 @@ class ReplayConfig(Settings):
 
 class DreamConfig(Settings):
     mode: Literal["batched", "a3c", "off"] = "batched"
+    behaviour: Literal["actor_critic", "fitted_q"] = "actor_critic"
+    objective: Objective = "advantage"  # The actor's.
+    target: Target = "td_lambda"  # The critic's.
+    epsilon: Share = 0.3  # Of fitted Q's play.
     every: PositiveInt = 4  # Updates of the world model per dream.
     workers: PositiveInt = 2
     problems: PositiveInt = 6
@@ -165,7 +185,7 @@ class TrainConfig(Settings):
 
     @model_validator(mode="after")
     def _drifts_slowly(self) -> Self:
-        new = self.queries.greedy + self.queries.random + self.queries.mcts
+        new = self.queries.greedy + self.queries.random + self.queries.mcts + self.queries.optimistic
         if new > _MOST_DRIFT * self.replay.attempts:
             raise ValueError("an iteration may replace at most a tenth of replay.attempts")
         return self

@@ -28,11 +28,11 @@ def new_run(
     valid: str | None = None,
     start_from: str | None = None,
 ) -> RunFolder:
-    """Checks what the run will need before it writes anything. A checkpoint brings its own sizes."""
+    """Checks what the run will need before it writes anything. A checkpoint brings its kind and sizes."""
     for name in filter(None, (problems, valid)):
         open_set(name)
     if start_from is not None:
-        stored = read_checkpoint(start_from).config
+        stored = {"kind": "vae"} | read_checkpoint(start_from).config
         sizes = {name: size for name, size in stored.items() if not isinstance(size, bool)}
         parts = ("structure", "copy") if stored.get("copies") else ("structure",)
         sizes = {

@@ -17,9 +17,10 @@ from d2p.model.decoding import reconstruction_loss, summarise
 from d2p.model.dynamics import Prediction, compare, dream_step, look_alikes
 from d2p.model.heads import assess, origin_logits, repeat_pairs
 from d2p.model.latent import LatentState, summaries_of
-from d2p.model.layers import Gaussian, Packing, floats, take
+from d2p.model.layers import Packing, floats, take
 from d2p.model.pricing import START, choice_log_probabilities
 from d2p.model.scene import Encoded, Scene, by_itself
+from d2p.model.spreads import Spread
 from d2p.model.structure import Offers, StructureEncoder
 from d2p.training.batches import Window
 from d2p.training.replay import Experience
@@ -67,7 +68,9 @@ class WorldLosses:
         if goals is not None:
             self._autoencode("goal", goals)
             self._summaries(goals)
-            self._states(latents, posterior)
+            self._states(latents)
+            self._terms["state_kl"].append(posterior.divergence().mean())
+            self._meta(latents)
             dreamed = self._unroll(latents, posterior, goals.posterior) if unroll else {}
             # Half of the heads' lessons are on dreamed states, which is where they will be used.
             seen = [
@@ -112,7 +115,7 @@ class WorldLosses:
         loss = reconstruction_loss(scene, world.summary_decoder, unfolded, goals.problems, goals.literals)
         self._terms["summary"].append(loss)
 
-    def _states(self, latents: Sequence[LatentState], posterior: Gaussian) -> None:
+    def _states(self, latents: Sequence[LatentState]) -> None:
         """A slot's vector gives back its literal's gist, and its place in the matrix."""
         scene, heads = self._scene, self._scene.world.heads
         vectors = torch.cat([state.vectors[1:] for state in latents])
@@ -124,16 +127,22 @@ class WorldLosses:
         self._terms["state"].append(
             loss + functional.cross_entropy(logits, torch.tensor(origins).to(logits.device))
         )
-        self._terms["state_kl"].append(posterior.divergence().mean())
-        if heads.meta is not None:
-            counts = floats(np.log1p([_meta_features(state) for state in self._real]), vectors)
-            self._terms["meta"].append(functional.mse_loss(heads.meta(summaries_of(latents)), counts))
+
+    def _meta(self, latents: Sequence[LatentState]) -> None:
+        if (head := self._scene.world.heads.meta) is not None:
+            summaries = summaries_of(latents)
+            counts = floats(np.log1p([_meta_features(state) for state in self._real]), summaries)
+            self._terms["meta"].append(functional.mse_loss(head(summaries), counts))
 
     def _unroll(
-        self, latents: Sequence[LatentState], posterior: Gaussian, token_posterior: Gaussian
+        self, latents: Sequence[LatentState], posterior: Spread, token_posterior: Spread
     ) -> dict[int, LatentState]:
-        """Dreams each window from its first state. Returns dreamed states by their real one's index."""
+        """Dreams each window from its first state. Returns dreamed states by their real one's index.
+
+        The recurrent model sees each real state after predicting it, and goes on from that posterior.
+        """
         dreamed: dict[int, LatentState] = {}
+        recurrent = self._scene.world.dynamics.recurrent
         rows = Packing([len(state.vectors) for state in latents])
         for step in range(max(len(window.actions) for window in self._windows)):
             going = [
@@ -144,15 +153,22 @@ class WorldLosses:
             moves = [(dreamed.get(index, latents[index]), window.actions[step]) for index, window in going]
             targets = [index + 1 for index, _ in going]
             prediction = dream_step(self._scene, moves, [self._real[index] for index in targets])
-            dreamed.update(zip(targets, prediction.states, strict=True))
             if prediction.binding_loss is not None:
                 self._terms["binding"].append(prediction.binding_loss)
-            wanted = Packing(rows.lengths[targets]).rows_from(rows.starts[targets])
-            self._match(posterior.rows(wanted), prediction.prior)
-            self._match_tokens(prediction, [latents[index] for index in targets], targets, token_posterior)
+            observed = [latents[index] for index in targets]
+            if recurrent is None:
+                wanted = Packing(rows.lengths[targets]).rows_from(rows.starts[targets])
+                states, seen = prediction.states, posterior.rows(wanted)
+            else:
+                states, seen = recurrent.correct(prediction.states, observed, self._scene.noisy)
+            dreamed.update(zip(targets, states, strict=True))
+            self._match(seen, prediction.prior)
+            self._match_tokens(prediction, observed, targets, token_posterior)
+        if recurrent is not None and any(state.slots for state in dreamed.values()):
+            self._states(list(dreamed.values()))
         return dreamed
 
-    def _match(self, posterior: Gaussian, prior: Gaussian) -> None:
+    def _match(self, posterior: Spread, prior: Spread) -> None:
         """The balanced KL: the prior moves toward the posterior faster than the other way."""
         self._terms["dynamics"].append(posterior.detached().divergence(prior).clamp(min=_FREE_NATS).mean())
         self._terms["representation"].append(
@@ -164,7 +180,7 @@ class WorldLosses:
         prediction: Prediction,
         observed: Sequence[LatentState],
         targets: Sequence[int],
-        posterior: Gaussian,
+        posterior: Spread,
     ) -> None:
         """The changed literals should match their posteriors, and decode to the real ones."""
         changed = [

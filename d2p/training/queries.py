@@ -6,6 +6,7 @@ A worker keeps nothing between jobs but the weights, so a job's findings depend 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from random import Random
 from time import process_time
 from typing import NamedTuple
 
@@ -27,9 +28,11 @@ from d2p.search.engines import open_engine
 from d2p.search.ground.search import Pace, PathSearch
 from d2p.search.guidance import judge_real, single_judge
 from d2p.search.mcts import TreeSearch
+from d2p.search.optimistic import explore
 from d2p.search.priced import priced_strategies, unguided_strategies
 from d2p.search.real_world import RealWorld
 from d2p.search.rollouts import EpisodeJudge, judge_at_random, play
+from d2p.search.selection import selection_rule
 from d2p.training.config import TrainConfig
 from d2p.training.learner import new_model
 from d2p.training.lessons import Lesson, lesson_of
@@ -150,14 +153,22 @@ class Planners:
         return self._play(tasks, judge, self._config.queries.epsilon)
 
     def mcts(self, tasks: Sequence[Task]) -> list[Finding]:
-        found = []
+        config, found = self._config.queries, []
+        bonus = selection_rule(config.selection, simulations=config.simulations)
         for task in tasks:
-            engine = open_engine(self._config.queries.engine, task.matrix)
+            engine = open_engine(config.engine, task.matrix)
             judge = single_judge(scene_of(self._querier.model, [task]))
-            search = TreeSearch(RealWorld(engine, judge, self._spent))
-            engine.go_to(search.run(self._spent, self._config.queries.simulations) or search.main_line())
+            search = TreeSearch(RealWorld(engine, judge, self._spent), bonus=bonus)
+            engine.go_to(search.run(self._spent, config.simulations) or search.main_line())
             found.append(self._episode(task, engine))
         return found
+
+    def optimistic(self, tasks: Sequence[Task]) -> list[Finding]:
+        config, rng = self._config.queries, Random(self._rng.random())
+        engines = [open_engine(config.engine, task.matrix) for task in tasks]
+        for engine in engines:
+            explore(engine, self._spent, config.episodes, config.step_limit, config.bonus, rng)
+        return list(map(self._episode, tasks, engines))
 
     def _priced(self, task: Task, noise: float) -> list[Strategy]:
         prices = self._querier.checkpoint.structure_encoder().prices(task.matrix, task.graph)

@@ -34,7 +34,7 @@ GLOSSARY = {
     "visits": "How many simulations went through a node.",
     "simulation": "One walk down the tree, which adds one node and values it.",
     "MCTS": "Monte Carlo tree search: it grows a tree towards the actions that look best or are least tried.",
-    "bonus": "c · prior · √(parent's visits) / (1 + visits). The search takes the highest value plus bonus.",
+    "bonus": "What the selection rule adds for being little tried. The highest value plus bonus is taken.",
     "latent": "The vectors that the model turns a goal, an action or a state into.",
     "summary": "One vector of fixed size that stands for a whole goal or state.",
     "reconstruction": "What the decoder reads back from a latent, without seeing the original.",

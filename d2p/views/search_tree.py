@@ -1,6 +1,5 @@
 """An MCTS tree as it stood after any number of simulations, with its rare branches folded."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -70,11 +69,12 @@ class TreeView:
     def branches(self, number: int) -> list[Branch]:
         """The most visited first."""
         tried = {self.nodes[child].action: child for child in self.children[number]}
-        reach, branches = self.search.exploration * math.sqrt(self.visits[number]), []
+        branches = []
         for action, prior in self.leaves[number].priors.items():
             child = tried.get(action)
             visits, value = (0, None) if child is None else (self.visits[child], self.values[child])
-            branches.append(Branch(action, child, prior, visits, value, reach * prior / (1 + visits)))
+            bonus = self.search.bonus(prior, visits, self.visits[number])
+            branches.append(Branch(action, child, prior, visits, value, bonus))
         return sorted(branches, key=lambda branch: (-branch.visits, -branch.prior))
 
     def state(self, number: int, matrix: Matrix) -> State | None:

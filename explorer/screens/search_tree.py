@@ -11,9 +11,10 @@ from d2p.calculus.episodes import checked_proof
 from d2p.calculus.kernel import Kernel
 from d2p.errors import OutOfTime
 from d2p.logic.notation import clipped
-from d2p.search.mcts import EXPLORATION, TreeSearch
-from d2p.search.names import MAX_SIMULATIONS
+from d2p.search.mcts import TreeSearch
+from d2p.search.names import MAX_SIMULATIONS, SELECTIONS
 from d2p.search.neural import tree_search
+from d2p.search.selection import selection_rule
 from d2p.views.by_hand import describe
 from d2p.views.glossary import GLOSSARY
 from d2p.views.search_tree import TreeView
@@ -26,6 +27,7 @@ from explorer.text import counted, facts, heading, note, state_facts
 from explorer.widgets import KEPT, switch, synced
 
 WORLDS = ("Real", "Latent", "Real, no model")
+_BOUNDLESS = 500  # A bonus beyond this forces the choice.
 _FIRST_SIMULATIONS, _UNFOLDED, _MOST_BRANCHES = 100, 120, 100
 
 
@@ -37,9 +39,19 @@ def draw() -> None:
     library.torch_ready()
     step_slider()
     place, matrix, weights = here(), library.matrix(), library.weights()
+    about = "\n".join(f"- **{name}**: {rule.about}" for name, rule in SELECTIONS.items())
+    about += "\n\nA node has N visits, and its action n."
+    rule = st.sidebar.selectbox("Selection rule", list(SELECTIONS), key="selection", help=about, **KEPT)
     about = "c in the bonus for actions that are little tried. A higher one gives a wider tree."
     exploration = st.sidebar.slider(
-        "Exploration constant", 0.0, 10.0, EXPLORATION, 0.25, key="c", help=about, **KEPT
+        "Exploration constant",
+        0.0,
+        10.0,
+        SELECTIONS[rule].exploration,
+        0.05,
+        key=f"c {rule}",
+        help=about,
+        **KEPT,
     )
     more = st.sidebar.select_slider("Simulations to add", [10, 100, 1_000, 10_000], 100, key="more", **KEPT)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -47,10 +59,14 @@ def draw() -> None:
         roots = ["From the start", "From the selected step"]
         root = switch("Root", roots, disabled=not place.line)
         start = library.played() if root == roots[1] else ()
-        key = matrix, weights, world, start, exploration
+        key = matrix, weights, world, start, rule, exploration
         if place.notes.get("tree", {}).get("key") != key:
             model = None if world == WORLDS[2] else library.model_of(weights)
-            options: dict[str, Any] = {"dream": world == "Latent", "start": start, "exploration": exploration}
+            options: dict[str, Any] = {
+                "dream": world == "Latent",
+                "start": start,
+                "bonus": selection_rule(rule, exploration),
+            }
             search = tree_search(model, matrix, Budget(), **options)
             place.notes["tree"] = {
                 "key": key,
@@ -166,7 +182,7 @@ def node_details(view: TreeView, number: int, start: tuple[int, ...], select: Ca
             meter(branch.prior),
             meter(branch.value),
         ]
-        rows.append(Row([*cells, f"{branch.bonus:.2f}"], branch.node))
+        rows.append(Row([*cells, f"{branch.bonus:.2f}" if branch.bonus < _BOUNDLESS else "∞"], branch.node))
     if rows:
         columns = ["action", "visits", "prior", "value", "bonus"]
         table("Children", columns, rows, select, "max(160px, 100vh - 400px)", (id(view.search), number))

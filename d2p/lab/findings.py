@@ -1,0 +1,66 @@
+"""What an experiment returns: a table, and curves with their confidence bands and bounds."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+class Curve(NamedTuple):
+    name: str
+    x: list[float]
+    mean: list[float]
+    margin: list[float]  # Half the width of the mean's 95% confidence interval.
+
+
+class Bound(NamedTuple):
+    """What theory says, of the curve named `of` or of all."""
+
+    name: str
+    x: list[float]
+    y: list[float]
+    of: str | None = None
+
+
+class Plot(NamedTuple):
+    title: str
+    x: str
+    y: str
+    curves: list[Curve]
+    bounds: Sequence[Bound] = ()
+    logarithmic: str = ""  # The axes that are.
+
+
+class Findings(NamedTuple):
+    rows: list[dict[str, Any]]
+    plots: list[Plot]
+    remark: str = ""
+
+    def as_json(self) -> dict[str, Any]:
+        plots = [
+            plot._asdict()
+            | {part: [each._asdict() for each in getattr(plot, part)] for part in ("curves", "bounds")}
+            for plot in self.plots
+        ]
+        return self._asdict() | {"plots": plots}
+
+
+def curve_of(name: str, x: ArrayLike, samples: ArrayLike) -> Curve:
+    """samples: [points, runs]."""
+    values = np.asarray(samples, float)
+    if not len(values):
+        return Curve(name, [], [], [])
+    runs = values.shape[1]
+    student = 1.96 + 2.37 / (runs - 1) + 3.9 / (runs - 1) ** 2  # Within 1% of Student's t from four runs on.
+    margin = student * values.std(1, ddof=1) / np.sqrt(runs)
+    return Curve(name, np.asarray(x).tolist(), values.mean(1).tolist(), margin.tolist())
+
+
+def ladder(first: int, last: int, rungs: int) -> list[int]:
+    """Whole numbers, evenly spread on a logarithmic axis."""
+    return np.unique(np.geomspace(first, last, rungs).round().astype(int)).tolist()
+
+
+def brief(value: float) -> float:
+    return float(f"{value:.3g}")

@@ -1,0 +1,95 @@
+"""Run the experiments on the methods that D2P is built from."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from d2p.budget import Budget
+from d2p.lab import run_experiment
+from d2p.lab.experiments import EXPERIMENTS, EXPLORED_STATES, Knob
+from d2p.logic.notation import clipped
+from explorer import library
+from explorer.charts import chart
+from explorer.components import Row, table
+from explorer.figures.lab import exact_figure, lab_figure
+from explorer.jobs import awaited
+from explorer.place import open_in_proof
+from explorer.text import heading, note
+from explorer.widgets import KEPT, switch
+
+TITLES = {
+    "bandits": "Bandits",
+    "values": "Values",
+    "exact": "This problem's values",
+    "lock": "Lock",
+    "lock-proofs": "Lock as proofs",
+    "gradients": "Gradients",
+}
+_MOST_ROWS = 200
+_findings = st.cache_resource(max_entries=64, show_spinner="Running the experiment")(run_experiment)
+
+
+def draw() -> None:
+    heading("Lab", "", "Seeded experiments. Bands are 95% confidence intervals, and dashed lines are theory.")
+    name = switch("Experiment", list(TITLES), format_func=TITLES.get)
+    if name == "exact":
+        exact()
+        return
+    about, knobs = EXPERIMENTS[name]
+    settings = sliders(name, knobs)
+    if name == "lock-proofs":
+        library.kernel_ready()
+    found = _findings(name, **settings)
+    for index, (column, plot) in enumerate(zip(st.columns(len(found.plots)), found.plots, strict=True)):
+        with column:
+            chart(lab_figure(plot), f"{name} {index}")
+    st.caption(f"{about} {found.remark}")
+    table("Results", list(found.rows[0]), [Row(cells_of(row)) for row in found.rows], height="480px")
+    options = [f"--{k}" if v is True else f"--{k} {v}" for k, v in settings.items() if v != knobs[k].default]
+    st.code(" ".join(["d2p lab", name, *options]), None)
+
+
+def sliders(experiment: str, knobs: Mapping[str, Knob]) -> dict[str, float]:
+    settings: dict[str, float] = {}
+    for column, (name, knob) in zip(st.columns(max(len(knobs), 4)), knobs.items(), strict=False):
+        label = name.capitalize()
+        usual: dict[str, Any] = KEPT | {"key": f"{experiment} {name}", "help": knob.about}
+        if isinstance(knob.default, bool):
+            settings[name] = column.toggle(label, **usual)
+        else:
+            widget = column.number_input if name == "seed" else column.slider
+            settings[name] = widget(label, knob.low, knob.high, knob.default, knob.step, **usual)
+    return settings
+
+
+def cells_of(row: Mapping[str, Any]) -> list[str]:
+    return ["–" if cell is None else clipped(str(cell), 200) for cell in row.values()]
+
+
+def exact() -> None:
+    library.torch_ready()
+    from d2p.lab.exact import exact_values
+
+    matrix, weights = library.matrix(), library.weights()
+    model, most = library.model_of(weights), int(sliders("exact", {"states": EXPLORED_STATES})["states"])
+    key = matrix, weights, most
+    values = awaited("exact", key, lambda job: exact_values(model, matrix, most, job.spend(Budget())))
+    if values is None:
+        return
+    note(values.summary())
+    drawing, listing = st.columns([2, 3])
+    with drawing:
+        chart(exact_figure(values), "exact")
+    with listing:
+        rows = values.rows(library.notation())[:_MOST_ROWS]
+        shown = [Row(cells_of(row), row["state"]) for row in rows]
+        picked = table("States", list(rows[0]), shown, height="360px", identity=hash(key))
+        more = f" These are the first {len(rows)}." * (len(rows) < len(values.critic))
+        st.caption(f"Click a state to open it in Proof.{more}")
+    if picked is not None:
+        line = tuple(values.proofs.lines[picked])
+        open_in_proof(line, step=len(library.replay_of(matrix, line, False).steps))
+
+
+draw()
