@@ -46,6 +46,7 @@ class Turns(Search):
     def __init__(self, entrants: Sequence[Entrant]) -> None:
         self._entrants, self._searches = entrants, dict[int, Search]()
         self._clocks = {place: entrant.wait for place, entrant in enumerate(entrants)}
+        self._place = self._left = 0  # Whose turn it is, and how much of it is left after a pause.
 
     def run(self, budget: Budget, inferences: int) -> None:
         stop = budget.inferences + min(inferences, budget.inferences_left)
@@ -53,11 +54,14 @@ class Turns(Search):
             if not self._clocks:
                 self.outcome = Outcome()
                 return
-            place = min(self._clocks, key=self._clocks.__getitem__)
-            entrant, before = self._entrants[place], budget.inferences
-            turn = min(_FIRST_TURN + _TURN_GROWTH * self._clocks[place], _LONGEST_TURN)
-            outcome = self._give_turn(place, budget, min(math.ceil(turn * entrant.share), stop - before))
-            self._clocks[place] += (budget.inferences - before) / entrant.share
+            if self._left <= 0 or self._place not in self._clocks:
+                self._place = min(self._clocks, key=self._clocks.__getitem__)
+                turn = min(_FIRST_TURN + _TURN_GROWTH * self._clocks[self._place], _LONGEST_TURN)
+                self._left = math.ceil(turn * self._entrants[self._place].share)
+            place, before = self._place, budget.inferences
+            outcome = self._give_turn(place, budget, min(self._left, stop - before))
+            self._left -= budget.inferences - before
+            self._clocks[place] += (budget.inferences - before) / self._entrants[place].share
             if outcome == Outcome():
                 del self._clocks[place]
                 self._searches.pop(place, None)
