@@ -11,7 +11,7 @@ test: $(INSTALLED) system-packages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 install: $(INSTALLED)
 
@@ -21,7 +21,7 @@ $(INSTALLED): requirements.txt pyproject.toml
 	@echo "Installing the pinned requirements into .venv"
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
-	for planner in mcts dream; do $(BIN)/d2p prove assets/examples/puzzles/socrates.p --planner $$planner > /dev/null || exit; done
+	for planner in auto mcts dream; do $(BIN)/d2p prove assets/examples/puzzles/socrates.p --planner $$planner > /dev/null || exit; done
 	touch $@
 
 system-packages:
