@@ -270,8 +270,16 @@ def test_the_latent_space_is_lassoed_probed_and_scrubbed_across_checkpoints(page
     expect(page.locator(".d2p-facts mark").first).to_be_visible()
     slide(page, "Checkpoint", "End")
 
+    box, tip = page.locator(".cloud canvas").bounding_box(), page.locator(".tip")
+    for down in range(10, int(box["height"]), 20):  # The leftmost point lies on this line.
+        page.mouse.move(box["x"] + 35, box["y"] + down)
+        if tip.is_visible():
+            break
+    pointed_at = tip.inner_text().splitlines()[0]
+    page.mouse.click(box["x"] + 35, box["y"] + down)
+    expect(page.locator(".d2p-facts dd").first).to_have_text(pointed_at)
+
     press(page, "Lasso")
-    box = page.locator(".cloud canvas").bounding_box()
     page.mouse.move(box["x"] + 2, box["y"] + 2)
     page.mouse.down()
     for across, down in ((0.5, 0.01), (0.5, 0.99), (0.01, 0.99)):
@@ -324,7 +332,8 @@ def test_a_run_is_launched_watched_stopped_resumed_compared_and_deleted(page, wo
     enter(page, "Run name", "../outside")
     sees(page, "has no slash")
     enter(page, "Run name", name)
-    sees(page, "--preset quick")
+    enter(page, "Minutes", "60")
+    sees(page, "--preset quick --minutes 60")
     press(page, "Start training")
     sees(page, "Held-out problems proved")
     sees(page, f"{name}: unguided")

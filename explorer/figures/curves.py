@@ -60,7 +60,10 @@ def solve_rate_figure(runs: Runs) -> go.Figure:
             ("proved_held_out_unguided", "unguided", "dash"),
         )
     ]
-    axes = {"xaxis": {"title": "minutes"}, "yaxis": {"tickformat": ".0%", "rangemode": "tozero"}}
+    axes = {
+        "xaxis": {"title": "minutes", "rangemode": "nonnegative"},
+        "yaxis": {"tickformat": ".0%", "rangemode": "tozero"},
+    }
     return framed(go.Figure(traces, axes | {"legend": _BELOW}), "Held-out problems proved", 460)
 
 

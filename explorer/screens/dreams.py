@@ -192,6 +192,8 @@ def choose(dream: Dream, chosen: list[int]) -> None:
             "max(180px, 100vh - 520px)",
             (id(chosen), len(chosen)),
         )
+    if len(policy) > len(rows):
+        st.caption(f"These are the likeliest {len(rows)} of {len(policy):,} moves.")
     st.button("Undo", disabled=not chosen, on_click=chosen.__delitem__, args=(slice(-1, None),))
 
 

@@ -66,7 +66,11 @@ def _live(runs: Mapping[str, RunFolder], view: str, signs: list[tuple[bool, bool
 
 def _clock(seconds: float) -> str:
     minutes, seconds = divmod(round(seconds), 60)
-    return f"{minutes // 60} h {minutes % 60} min" if minutes >= 60 else f"{minutes} min {seconds} s"
+    return (
+        f"{minutes // 60} h {minutes % 60} min"
+        if minutes >= 60
+        else f"{minutes} min " * (minutes > 0) + f"{seconds} s"
+    )
 
 
 def _controls(run: RunFolder, status: RunStatus) -> None:
@@ -117,7 +121,8 @@ def _progress(run: RunFolder, metrics: Runs) -> None:
             )
             for name, p in list(proofs.items())[:_MOST_LISTED]
         ]
-        remark(f"{counted(len(proofs), 'problem')} proved. Click one for its proof.")
+        which = f"of the latest {len(rows)}" if len(proofs) > len(rows) else "for its proof"
+        remark(f"{counted(len(proofs), 'problem')} proved. Click one {which}.")
         if name := table("Newly proved", ["problem", "planner", "actions", "found"], rows, height="440px"):
             here().open(library.set_at(run.plan().problems), name)
             open_in_proof(proofs[name].actions, proofs[name].translation)
