@@ -8,6 +8,7 @@ import pytest
 
 import d2p
 from d2p.calculus.episodes import checked_proof
+from d2p.calculus.proof_writing import format_version
 from d2p.model import checkpoint
 from d2p.paths import ROOT
 from d2p.training import run_folder
@@ -25,9 +26,11 @@ def run(request, tmp_path):
     return RunFolder(shutil.copytree(request.param, tmp_path / "run"))
 
 
-@pytest.mark.parametrize("name", ["proof-1.tptp", "proof-1.json"])
-def test_a_stored_proof_is_still_accepted(name):
-    assert d2p.check(d2p.load(FORMATS / "problem.p"), (FORMATS / name).read_text()).status == "Theorem"
+@pytest.mark.parametrize("style", ["tptp", "json"])
+@pytest.mark.parametrize(("version", "problem"), [(1, "problem.p"), (2, "diamonds.p")])
+def test_a_stored_proof_is_still_accepted(version, problem, style):
+    proof = d2p.check(d2p.load(FORMATS / problem), (FORMATS / f"proof-{version}.{style}").read_text())
+    assert (proof.status, format_version(proof)) == ("Theorem", version)
 
 
 @pytest.mark.parametrize("planner", ["auto", "priced", "mcts"])
