@@ -17,6 +17,7 @@ from d2p.logic.formulas import deep_recursion
 from d2p.search.ground.solver import Solver
 
 MAX_STEPS = 50_000
+MAX_COPIES = 1_500  # The work grows with their square, and no other search has a turn meanwhile.
 LONGEST_PURE = 100  # Up to this size a tableau is built by leanCoP's rules alone.
 _TRIES = 4
 _MOST_INFERENCES = 3_000_000
@@ -60,6 +61,8 @@ class Refutation:
         return [switch - self._first_switch for switch in switches]
 
     def tableau(self, matrix: Matrix) -> Subproof:
+        if len(self._copies) > MAX_COPIES:
+            raise TooLarge
         starts, switches = set(matrix.start_clauses.tolist()), list(self._copies)
         candidates = [switch for switch in switches if self._copies[switch].clause in starts]
         candidates.sort(key=lambda switch: bool(matrix.from_conjecture[self._copies[switch].clause]))
