@@ -60,10 +60,10 @@ def make_planner(
     elif name in ("auto", "paths", "priced"):
         checkpoint = read_checkpoint(model)
         guides = Guides(checkpoint.structure_encoder(), checkpoint.copy_pricer())
-        warm_up_guided()
         if name == "priced":
             planner = Planner(name, partial(priced_search, guides.encoder))
         else:
+            warm_up_guided()
             planner = Planner(name, partial(auto if name == "auto" else paths, guides, workers))
     else:
         planner = _neural_planner(name, model, simulations, tuning)

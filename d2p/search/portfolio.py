@@ -17,7 +17,7 @@ from d2p.model.graph_network import can_price
 from d2p.model.structure import StructureEncoder
 from d2p.search.deepening import in_turns
 from d2p.search.ground.search import Pace, PathSearch
-from d2p.search.priced import priced_strategies, unguided_strategies
+from d2p.search.priced import begin_priced_search, unguided_strategies
 from d2p.search.relevance import Ranking, Subset
 from d2p.search.turns import Entrant, InSequence, Search, Turns, side_by_side
 
@@ -43,7 +43,7 @@ def auto(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcom
         return unguided.outcome
 
     def guided(part: Matrix, streams: int) -> list[Entrant]:
-        priced = Entrant(_PRICED_SHARE, partial(_priced, guides.encoder, part))
+        priced = Entrant(_PRICED_SHARE, partial(begin_priced_search, guides.encoder, part))
         return [priced, *_later(_path_searches(guides.pricer, part, streams), _PRICED_LEAD)]
 
     entrants = _with_selections(guided, matrix, budget, workers)
@@ -55,10 +55,6 @@ def auto(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcom
 def paths(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcome:
     entrants = _with_selections(partial(_path_searches, guides.pricer), matrix, budget, workers)
     return side_by_side(entrants, budget, workers)
-
-
-def _priced(encoder: StructureEncoder, matrix: Matrix, budget: Budget) -> Search:
-    return in_turns(matrix, priced_strategies(matrix, encoder.prices(matrix, budget=budget)))
 
 
 def _path_searches(pricer: CopyPricer | None, matrix: Matrix, streams: int) -> list[Entrant]:

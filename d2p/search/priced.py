@@ -9,7 +9,8 @@ from d2p.calculus.state import Outcome
 from d2p.model.graph import Graph
 from d2p.model.structure import StructureEncoder
 from d2p.search.backtracking import NO_CUT, SUBPROOF_CUT, Menu, Tactics
-from d2p.search.deepening import Strategy, take_turns
+from d2p.search.deepening import Strategy, in_turns, take_turns
+from d2p.search.turns import Search
 
 _OTHER_START_PRICE = 6.0
 
@@ -61,7 +62,13 @@ def unguided_search(matrix: Matrix, budget: Budget) -> Outcome:
     return take_turns(matrix, unguided_strategies(matrix), budget)
 
 
+def begin_priced_search(
+    encoder: StructureEncoder, matrix: Matrix, budget: Budget, graph: Graph | None = None
+) -> Search:
+    return in_turns(matrix, priced_strategies(matrix, encoder.prices(matrix, graph, budget)))
+
+
 def priced_search(
     encoder: StructureEncoder, matrix: Matrix, budget: Budget, graph: Graph | None = None
 ) -> Outcome:
-    return take_turns(matrix, priced_strategies(matrix, encoder.prices(matrix, graph, budget)), budget)
+    return begin_priced_search(encoder, matrix, budget, graph).finish(budget)

@@ -66,7 +66,7 @@ class PathSearch(Search):
         frames = np.zeros(len(code.cells) + variables, FRAME)
         self._matcher = Matcher(entries, np.zeros(variables, np.int32), frames)
         self._slots, self._copies = np.zeros(variables, SLOT), np.zeros(len(entries), np.int32)
-        self._limit, self._crossed, self._widest = _FIRST_LIMIT, 0, int(matrix.arities.max())
+        self._limit, self._widest = _FIRST_LIMIT, int(matrix.arities.max())
 
     def run(self, budget: Budget, inferences: int) -> None:
         stop = budget.inferences + inferences
@@ -103,7 +103,7 @@ class PathSearch(Search):
     def _buy(self, view: View, budget: Budget) -> None:
         """Adds the cheapest copies, looking further until there are some."""
         pace = self._pace
-        room = min(pace.largest, int(pace.first + pace.growth * self._crossed))
+        room = min(pace.largest, int(pace.first + pace.growth * self._copies.sum()))
         while self._limit < _LAST_LIMIT and budget.inferences_left > 0:
             offers, is_done = new_offers(room, len(self._slots), self._limit), False
             tally = offers.tally[0]
@@ -114,8 +114,7 @@ class PathSearch(Search):
             bill = itemise(view, offers) if self._keeps_accounts else None
             added = accept(view, offers)
             self._limit = float(tally["limit"]) + (pace.slack if tally["size"] == room else pace.step)
-            if count := int(np.count_nonzero(added != NONE)):
-                self._crossed += count
+            if (added != NONE).any():
                 self.purchases += [Purchase(added, *bill)] if bill else []
                 return
             self._limit *= 1.2
