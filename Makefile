@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test install system-packages
+.PHONY: run test bench install system-packages
 
 run: $(INSTALLED)
 	$(BIN)/d2p explore $(ARGS)
@@ -12,6 +12,10 @@ test: $(INSTALLED) system-packages
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+bench: $(INSTALLED) system-packages
+	$(BIN)/python -m scripts.speed.features
+	$(BIN)/python -m scripts.speed.clicks
 
 install: $(INSTALLED)
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from d2p.output import format_result
     from d2p.prover import Result, prove
 
+__version__ = "0.2.0"
 __all__ = [
     "D2PError",
     "Problem",

@@ -1,9 +1,9 @@
-import os
+# ruff: noqa: E402
 import signal
 
-# Before numpy and torch load: threads only fight over two cores.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+from d2p.threads import use_one_thread
+
+use_one_thread()
 
 import pytest
 from hypothesis import HealthCheck, settings

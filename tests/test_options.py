@@ -201,15 +201,15 @@ def test_the_comparison_has_a_row_for_each_option_and_goes_on_where_it_stopped(
     monkeypatch.setattr("d2p.executor.open_executor", InlineExecutor)
     monkeypatch.setattr(options, "PLANNER_ARMS", options.PLANNER_ARMS[-5:])
     monkeypatch.setattr(options, "report_on", lambda *_: {})
-    monkeypatch.setattr(options, "DREAM_ARMS", options.DREAM_ARMS[-2:])
+    monkeypatch.setattr(options, "TRAINER_ARMS", options.TRAINER_ARMS[:4])
     (short := tmp_path / "short.toml").write_text(f"iterations = 1\n{TINY}")
     arguments = f"bench compare {problems} --train {problems} --preset {short} --problems 1 --seeds 1"
-    arguments = [*arguments.split(), "--inferences", "5", "--json"]
+    arguments = [*arguments.split(), "--time", "0.01", "--json"]
     assert main(arguments) == 0
     tables = json.loads(capsys.readouterr().out)
     assert len(tables["options"]) == len(options.PLANNER_ARMS) + 4
     assert [row["kind"] for row in tables["world models"]] == ["vae", "rssm"]
-    for name in ("_prove", "_dream", "_learn"):
+    for name in ("_prove", "_learn"):
         monkeypatch.setattr(options.Contest, name, lambda *_: pytest.fail("measured again"))
     assert main(arguments) == 0
     assert json.loads(capsys.readouterr().out) == tables

@@ -54,11 +54,11 @@ def register(commands: Commands) -> None:
     parser.add_argument("--preset", default="claims", metavar="P", help="their settings")
     parser.add_argument("--seeds", type=positive_int, default=3, metavar="N")
     parser.add_argument("--arms", default="abc", help="a: dreaming; b: no dreaming; c: no world model")
-    parser = add(compare, 150)
+    parser = add(compare, 400)
     parser.add_argument(
         "--train", metavar="SET", help="compare the trainer's options too, learning from this"
     )
-    parser.add_argument("--inferences", type=positive_int, default=100, metavar="N", help="for each planner")
+    parser.add_argument("--time", type=positive_float, default=0.1, metavar="S", help="for each planner")
     parser.add_argument("--preset", default="compare", metavar="P", help="the settings of the short runs")
     parser.add_argument("--seeds", type=positive_int, default=3, metavar="N")
     parser.add_argument("--fresh", action="store_true", help="forget the results kept in the workspace")
@@ -141,6 +141,7 @@ def compare(options: Options) -> None:
     """The planners' and the trainer's options, on the same problems. Run it again to go on."""
     from d2p.data.sets import open_set
     from d2p.executor import open_executor
+    from d2p.measure.conditions import Conditions
     from d2p.measure.options import Contest
     from d2p.training.config import load_preset
 
@@ -148,7 +149,7 @@ def compare(options: Options) -> None:
     if options.train is not None:
         open_set(options.train)  # A wrong name is refused before the long part.
     contest = Contest(options.set, _sample(options), options.fresh)
-    tables = {"options": contest.planners(options.model, options.inferences)}
+    tables = {"options": contest.planners(Conditions(model=options.model, time=options.time))}
     if options.train is not None:
         with open_executor() as executor:
             rows, reports = contest.trainers(config, options.train, options.seeds, executor)

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from d2p.cli.arguments import Commands, Options, add_command, port_number
+from d2p.data.examples import find_problem
 from d2p.logic.problem import load
 from d2p.paths import ASSETS, ROOT
 
@@ -32,9 +33,11 @@ def register(commands: Commands) -> None:
 def explore(options: Options) -> None:
     """Open the explorer in a browser, on this machine only."""
     environment = os.environ | ({"D2P_RUNS": os.path.abspath(options.runs)} if options.runs else {})
+    # The package `explorer` is on no other program's path, where its name might be taken.
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), environment.get("PYTHONPATH")]))
     if options.file is not None:
-        load(options.file)
-        environment["D2P_OPEN"] = os.path.abspath(options.file)
+        load(file := find_problem(options.file))
+        environment["D2P_OPEN"] = os.path.abspath(file)
     settings = STREAMLIT_SETTINGS | ({"server.port": str(options.port)} if options.port else {})
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(ROOT / "explorer" / "app.py")]
     os.execve(

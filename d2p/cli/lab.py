@@ -5,6 +5,7 @@ from pathlib import Path
 
 from d2p.cli.arguments import Commands, Options, add_command, add_json, add_model, announce_compilation
 from d2p.cli.tables import print_figures
+from d2p.data.examples import find_problem
 from d2p.lab import run_experiment
 from d2p.lab.experiments import EXPERIMENTS, EXPLORED_STATES, Knob
 
@@ -59,7 +60,7 @@ def exact(options: Options) -> None:
     from d2p.logic.problem import load
     from d2p.model.networks import load_model
 
-    matrix = Matrix(clausal_form(load(options.file)))
+    matrix = Matrix(clausal_form(load(find_problem(options.file))))
     values = exact_values(load_model(options.model), matrix, most)
     print_figures(values.rows(Notation(matrix.signature, True)), options.json)
     if not options.json:

@@ -7,14 +7,17 @@ import os
 import sys
 from collections.abc import Sequence
 
+from d2p import __version__
 from d2p.cli import datasets, evaluating, experiments, explore, lab, proving, training
 from d2p.cli.arguments import INTERRUPTED, add_workspace
 from d2p.errors import D2PError
+from d2p.threads import use_one_thread
 from d2p.workspace import move_workspace
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("d2p", description="Dreaming to Prove: a theorem prover that learns.")
+    parser.add_argument("--version", action="version", version=f"d2p {__version__}")
     add_workspace(parser)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for module in (explore, proving, evaluating, training, datasets, experiments, lab):
@@ -44,9 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def run() -> None:
-    # Time limits are for one core, and these matrices are too small to gain from more.
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(variable, "1")
+    use_one_thread()
     # Formulas hold no cycles; collecting often would only walk them again and again.
     gc.set_threshold(200_000, 50, 100)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

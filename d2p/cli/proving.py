@@ -11,6 +11,7 @@ from pathlib import Path
 from d2p.budget import UNLIMITED, Budget
 from d2p.cli.arguments import (
     INTERRUPTED,
+    PROBLEM_HELP,
     Commands,
     Options,
     add_command,
@@ -19,6 +20,7 @@ from d2p.cli.arguments import (
     positive_float,
     positive_int,
 )
+from d2p.data.examples import find_problem
 from d2p.errors import D2PError, InputError, ProofRejected
 from d2p.logic.problem import Problem, load, parse, read_file, read_text
 from d2p.output import format_result, status_line
@@ -27,7 +29,7 @@ from d2p.search.names import BONUS, HORIZON, MAX_SIMULATIONS, PLANNERS, SELECTIO
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "prove", prove)
-    parser.add_argument("file", metavar="FILE", help="a TPTP problem in FOF or CNF; - is standard input")
+    parser.add_argument("file", metavar="FILE", help=PROBLEM_HELP)
     add_search(parser)
     about = "cores to spread the portfolio over (default: 1)"
     parser.add_argument("--workers", type=positive_int, default=1, metavar="N", help=about)
@@ -38,7 +40,7 @@ def register(commands: Commands) -> None:
     styles.add_argument("--text", dest="style", action="store_const", const="text", help="explain each step")
 
     parser = add_command(commands, "check", check)
-    parser.add_argument("problem", metavar="PROBLEM")
+    parser.add_argument("problem", metavar="PROBLEM", help=PROBLEM_HELP)
     parser.add_argument("proof", metavar="PROOF", help="what `d2p prove` printed; - is standard input")
 
 
@@ -83,7 +85,7 @@ def number_or_theory(text: str) -> float | str:
 
 
 def _read_problem(file: str, typed: str | None, budget: Budget = UNLIMITED) -> Problem:
-    return load(file, budget) if typed is None else parse(typed, "stdin", Path(), budget)
+    return load(find_problem(file), budget) if typed is None else parse(typed, "stdin", Path(), budget)
 
 
 def _standard_input(file: str) -> str | None:

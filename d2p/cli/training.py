@@ -48,7 +48,11 @@ def register(commands: Commands) -> None:
     add("--iterations", type=positive_int, metavar="N", help="in all; unlike minutes, they fix the result")
     add("--seed", type=seed_number, metavar="N")
     add("--valid", metavar="SET", help="held-out problems (default: a seeded tenth of SET)")
-    add("--model", metavar="M", help="start from this checkpoint or run, not from random weights")
+    add(
+        "--model",
+        metavar="M",
+        help="start from this checkpoint or run, or from `shipped`, not from random weights",
+    )
     add("--device", choices=("auto", "cpu", "cuda"), help="for the learner (default: auto)")
     add_workers(parser)
 

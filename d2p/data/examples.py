@@ -1,5 +1,6 @@
 """The bundled examples. Each file opens with its title, what it says, and its status."""
 
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,15 @@ class Example(NamedTuple):
     title: str
     about: str
     status: str
+
+
+def find_problem(name: str | os.PathLike[str]) -> Path:
+    """A path, or else a bundled example, named such as `examples/puzzles/socrates`."""
+    path = Path(name)
+    if path.parts[:1] != (EXAMPLES.name,) or os.path.exists(path):
+        return path
+    example = examples().get("/".join(path.parts[1:]).removesuffix(".p"))
+    return example.file if example else path
 
 
 @cache

@@ -11,8 +11,7 @@ from queue import LifoQueue
 from typing import Any
 
 from d2p.executor.base import Executor, WorkerDied
-
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+from d2p.threads import ONE_THREAD
 
 
 class _Worker:

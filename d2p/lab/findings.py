@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 
 class Curve(NamedTuple):
@@ -52,8 +53,7 @@ def curve_of(name: str, x: ArrayLike, samples: ArrayLike) -> Curve:
     if not len(values):
         return Curve(name, [], [], [])
     runs = values.shape[1]
-    student = 1.96 + 2.37 / (runs - 1) + 3.9 / (runs - 1) ** 2  # Within 1% of Student's t from four runs on.
-    margin = student * values.std(1, ddof=1) / np.sqrt(runs)
+    margin = stdtrit(runs - 1, 0.975) * values.std(1, ddof=1) / np.sqrt(runs)
     return Curve(name, np.asarray(x).tolist(), values.mean(1).tolist(), margin.tolist())
 
 

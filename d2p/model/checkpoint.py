@@ -49,7 +49,9 @@ def _shapes(config: dict[str, Any]) -> dict[str, dict[str, tuple[int, ...]]]:
 
 
 def weights_file(path: str | os.PathLike[str] | None) -> Path:
+    """A folder or a run that is itself called `shipped` wins over the shipped model."""
     path = SHIPPED_MODEL if path is None else find_run(path)
+    path = SHIPPED_MODEL if path == Path("shipped") and not path.exists() else path
     file = path if path.suffix == ".safetensors" else path / WEIGHTS_FILE
     if not os.path.isfile(file):
         raise InputError(f"{path} is not a checkpoint or a run folder: {file} does not exist")

@@ -83,8 +83,14 @@ def assess(
     )
     repetitions = [repeat_pairs(scene, state) for state in states]
     pairs = [pair for both in zip(states, asked, strict=True) for pair in _connection_pairs(scene, *both)]
-    connects, identical = compare(scene, pairs + [pair for group in repetitions for pair in group])
-    connects, repeats, summaries = connects[: len(pairs)], identical[len(pairs) :], summaries_of(states)
+    repeated, summaries = [pair for group in repetitions for pair in group], summaries_of(states)
+    if torch.is_grad_enabled():  # No loss reaches the repeats, and they are most of the pairs.
+        connects = compare(scene, pairs)[0]
+        with torch.no_grad():
+            repeats = compare(scene, repeated)[1]
+    else:
+        connects, identical = compare(scene, pairs + repeated)
+        connects, repeats = connects[: len(pairs)], identical[len(pairs) :]
     if recalled is not None:
         fresh = iter(connects.tolist())
         verdicts = [known | {a: next(fresh) for a in new} for new, known in zip(asked, recalled, strict=True)]

@@ -96,6 +96,7 @@ class Trainer:
         queries = self._collection.planned_queries(self._tasks, progress, weights)
         rng = np.random.default_rng([config.seed, progress.iteration + 1])
         torch.manual_seed(int(rng.integers(2**62)))
+        (dream_rng,) = rng.spawn(1)  # So runs that differ only in their dreams learn from the same batches.
         for _ in range(config.train_steps):
             self._check_for_stop()
             progress.step += 1
@@ -103,7 +104,7 @@ class Trainer:
                 self._figures.note(learner.train_prices(progress.steps_in_stage, rng))
             self._figures.note(learner.train_world_model(progress.steps_in_stage, rng))
             if progress.step % config.dream.every == 0:
-                self._figures.note(learner.dream(rng))
+                self._figures.note(learner.dream(dream_rng))
         findings = first_attempts() + queries()
         progress.step += config.paths.problems > 0
         for figures in learner.train_copy_prices([found.lesson for found in findings if found.lesson], rng):

@@ -2,10 +2,9 @@
 
 import ctypes
 import gc
-import resource
-import sys
-from pathlib import Path
 from time import monotonic
+
+import psutil
 
 _SECONDS_BETWEEN_COLLECTIONS, _COLLECTOR_SHARE = 30.0, 0.01
 _trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
@@ -13,13 +12,7 @@ _next_collection = monotonic() + _SECONDS_BETWEEN_COLLECTIONS
 
 
 def resident_megabytes() -> float:
-    """Where the system does not tell the present figure, the peak stands in for it."""
-    try:
-        pages = int(Path("/proc/self/statm").read_text().split()[1])
-    except OSError:
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        return round(peak / (2**20 if sys.platform == "darwin" else 2**10), 1)
-    return round(pages * resource.getpagesize() / 2**20, 1)
+    return round(psutil.Process().memory_info().rss / 2**20, 1)
 
 
 def release_free_memory() -> None:

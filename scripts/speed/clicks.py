@@ -1,4 +1,4 @@
-"""Times the explorer in Chromium, on a warm app: `python -m scripts.explorer_speed`.
+"""Times the explorer's answer to each kind of click, in Chromium and on a warm app.
 
 A time runs from the key or the click to the frame after the page's last change.
 """

@@ -1,0 +1,95 @@
+"""Each feature on its page, from the click until its result shows. The memory is the server's."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import psutil
+from playwright.sync_api import Browser, Locator, Page
+
+from scripts.driving import PATIENCE_MS, control, enter, new_tab, open_page, press, rows, settle, slide
+from scripts.speed.meter import Cost, cost_of
+from scripts.speed.workloads import INFERENCES, Workload
+
+_POLL_SECONDS = 0.02
+
+
+class Use(NamedTuple):
+    feature: str
+    act: Callable[[], object]
+    result: Locator
+
+
+def _uses(page: Page, work: Workload) -> Iterator[Use]:
+    """What lies between two uses is not timed."""
+
+    def link(name: str) -> Callable[[], None]:
+        return page.get_by_role("link", name=name, exact=True).click
+
+    def typed(label: str, text: object) -> Callable[[], None]:
+        (box := page.get_by_role("combobox", name=label, exact=True)).click()
+        box.fill(str(text))
+        return lambda: box.press("Enter")
+
+    def download() -> None:
+        with page.expect_download():
+            page.get_by_role("button", name="HTML replay").first.click()
+
+    replay = page.get_by_text(f"Step 1 of {4 * work.size + 2}")
+    yield Use("prove", typed("Set", work.problem), replay)
+    yield Use("clauses", control(page, "Clauses").click, rows(page, "Clausal form"))
+    press(page, "Export")
+    yield Use("export", download, page.locator(".d2p-listing"))
+    yield Use("check", lambda: page.locator("input[type=file]").set_input_files(work.proof), replay)
+    page.get_by_role("slider", name="Step").fill(str(4 * work.size + 1))
+    settle(page)
+    yield Use("step", control(page, "By hand").click, rows(page, "Legal moves").locator(".meter"))
+    yield Use("tree_search", link("Search tree"), page.locator(".node"))
+    yield Use("latent_space", link("Latent space"), rows(page, "Neighbours"))
+    slide(page, "Selected step", "Home")
+    yield Use("dream", link("Dreams"), rows(page, "Dream"))
+
+    open_page(page, "Lab")
+    slide(page, "Rounds", "Home", *["ArrowRight"] * (work.rounds // 500 - 1))
+    seed = page.get_by_label("Seed", exact=True)
+    seed.fill("1")
+    yield Use("lab", lambda: seed.press("Enter"), page.get_by_text("--seed 1"))
+
+    open_page(page, "Benchmarks")
+    press(page, "Launch")
+    page.get_by_role("button", name="Remove unguided").click()
+    typed("Problem set", work.problems)()
+    enter(page, "Inferences for each problem", str(INFERENCES))
+    finished = rows(page, "Results").filter(has_text=f"of {work.count:,}")
+    yield Use("evaluate", control(page, "Start evaluating").click, finished)
+
+    open_page(page, "Training")
+    if control(page, "New run").count():
+        press(page, "New run")
+    typed("Training set", work.problems)()
+    settle(page)
+    yield Use("train", control(page, "Start training").click, page.get_by_text("Training: step"))
+    press(page, "Stop")
+    page.get_by_text("Stopped: step").wait_for()
+
+
+def _use(use: Use) -> None:
+    use.act()
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not use.result.first.is_visible():  # Playwright's own waits back off to half a second.
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"{use.feature} showed no result")
+        time.sleep(_POLL_SECONDS)
+
+
+def measure(browser: Browser, address: str, work: Workload) -> dict[str, Cost]:
+    page, costs = new_tab(browser), {}
+    server = next(one for one in psutil.Process().children() if "streamlit" in one.cmdline())
+    page.goto(address)
+    settle(page)
+    for use in _uses(page, work):
+        costs[use.feature] = cost_of(partial(_use, use), server)
+        settle(page)
+    page.context.close()
+    return costs
