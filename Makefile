@@ -25,7 +25,7 @@ $(INSTALLED): requirements.txt pyproject.toml
 	@echo "Installing the pinned requirements into .venv"
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
-	for planner in auto mcts dream; do $(BIN)/d2p prove assets/examples/puzzles/socrates.p --planner $$planner > /dev/null || exit; done
+	for planner in auto mcts dream; do $(BIN)/d2p prove examples/puzzles/socrates --planner $$planner > /dev/null || exit; done
 	touch $@
 
 system-packages:

@@ -36,9 +36,9 @@ def stepper(problem: Problem, engine: str = "kernel", model: ModelPath = None) -
     if engine != "dream":
         return open_engine(engine, matrix)
     from d2p.model.environment import LatentEngine
-    from d2p.model.networks import load_model
+    from d2p.model.networks import shared_model
 
-    return LatentEngine(load_model(model), matrix)
+    return LatentEngine(shared_model(model), matrix)
 
 
 def make_env(problem: Problem, engine: str = "kernel", step_limit: int = 200) -> "ConnectionEnv":
@@ -55,12 +55,12 @@ class Embedding(NamedTuple):
 def embed(engine: Engine, model: ModelPath = None) -> Embedding:
     """The summary vectors of an engine's present state, and of its open goals."""
     from d2p.model.decoding import summarise
-    from d2p.model.networks import load_model
+    from d2p.model.networks import shared_model
     from d2p.model.scene import Scene, fits
 
     if not fits(state := engine.state()):
         raise LimitExceeded("this state is too large for the model")
-    scene = Scene(load_model(model), [engine.matrix])
+    scene = Scene(shared_model(model), [engine.matrix])
     latent = scene.observe([0], [state])[0]
     goals = summarise(scene, [slot for slot in latent.slots if slot.role == Role.GOAL])
     return Embedding(latent.vectors[0].numpy(), goals.numpy())

@@ -3,12 +3,17 @@
 import hashlib
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
+
+from d2p.paths import PACKAGE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,9 +23,8 @@ _CONSTANTS = ("calculus/layout.py", "calculus/prices.py")
 
 def _cache_folder() -> str:
     # numba checks only a function's own file, and would miss a change in what it calls.
-    package = Path(__file__).parent
-    digest = hashlib.sha256(b"".join((package / file).read_bytes() for file in _CONSTANTS))
-    for text in map(Path.read_bytes, sorted(package.rglob("*.py"))):
+    digest = hashlib.sha256(b"".join((PACKAGE / file).read_bytes() for file in _CONSTANTS))
+    for text in map(Path.read_bytes, sorted(PACKAGE.rglob("*.py"))):
         digest.update(text if b"from d2p.compiled import" in text else b"")
     return str(user_cache_path("d2p") / "compiled" / digest.hexdigest()[:16])
 
@@ -28,13 +32,22 @@ def _cache_folder() -> str:
 _CACHE_FOLDER = _cache_folder()
 
 
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own first imports its whole compiler, a third of a command's start. This needs none."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def compiled(function: Function) -> Function:
     """A compiled function that Python calls."""
+    dispatcher = numba.njit(nogil=True)(function)
     folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True)(function))
-    finally:
-        numba.config.CACHE_DIR = folder
+    with suppress(RuntimeError):  # No folder can be written, so every process compiles.
+        dispatcher._cache = _Cache(function)
+    numba.config.CACHE_DIR = folder
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:
@@ -49,7 +62,11 @@ class _CompileNotice(event.Listener):
     def on_start(self, event: event.Event) -> None:
         if not self.given:
             self.given = True
-            print("% Compiling the kernel. This happens once.", file=sys.stderr, flush=True)
+            print(
+                f"% Compiling, for up to a minute. Later runs load the result from {user_cache_path('d2p')}",
+                file=sys.stderr,
+                flush=True,
+            )
 
     def on_end(self, event: event.Event) -> None:
         pass

@@ -4,7 +4,7 @@ import streamlit as st
 
 from d2p.export.bundling import style
 from d2p.paths import ASSETS
-from explorer import sidebar
+from explorer import models, sidebar
 from explorer.address import keep_address
 from explorer.text import errors_as_notes
 
@@ -33,3 +33,4 @@ with errors_as_notes():
     page.run()
 with address:
     keep_address()
+models.preload_torch()

@@ -1,9 +1,8 @@
-"""The sets, problems and models on offer, and what is made of them once for all tabs."""
+"""The sets and problems on offer, and what is made of them once for all tabs."""
 
 import os
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
@@ -15,30 +14,16 @@ from d2p.errors import InputError
 from d2p.logic.clauses import clausal_form
 from d2p.logic.notation import Notation
 from d2p.logic.problem import parse, read_file
-from d2p.model.checkpoint import weights_file
-from d2p.paths import SHIPPED_MODEL
 from d2p.prover import prove
 from d2p.search.warm_up import warm_up_guided
-from d2p.training.run_folder import RunFolder
 from d2p.views.replay import Replay, replay_line
 from d2p.views.uploads import base_name, is_archive, saved_uploads, uploads_folder
-from d2p.workspace import runs_folder
+from explorer import models
 from explorer.place import here
-
-if TYPE_CHECKING:
-    from d2p.model.networks import Model
+from explorer.source import Source
 
 UPLOAD = "upload:"
 _READING_SECONDS, _GLANCE_SECONDS, _GLANCE_INFERENCES = 60, 2, 100_000
-
-
-class Source(NamedTuple):
-    file: Path
-    modified: int  # Part of every cache key, so that a file that was edited is read again.
-
-    @classmethod
-    def of(cls, file: Path) -> "Source":
-        return cls(file, file.stat().st_mtime_ns)
 
 
 def set_names() -> list[str]:
@@ -139,7 +124,10 @@ def glance_for_proof() -> None:
     if not place.line and place.notes.keys().isdisjoint({"asked", "glanced"}):
         place.notes["glanced"] = True
         result = prove(
-            matrix().form.problem, time=_GLANCE_SECONDS, inferences=_GLANCE_INFERENCES, model=weights().file
+            matrix().form.problem,
+            time=_GLANCE_SECONDS,
+            inferences=_GLANCE_INFERENCES,
+            model=models.weights().file,
         )
         place.follow(result.actions, result.proof.form.translation if result.proof else None, step=0)
 
@@ -148,42 +136,3 @@ def played() -> tuple[int, ...]:
     """The actions up to the selected step."""
     told = replay()
     return here().line[: told.actions_at(here().step)]
-
-
-def runs_home() -> Path:
-    return Path(os.environ.get("D2P_RUNS") or runs_folder())
-
-
-def runs() -> dict[str, RunFolder]:
-    """By name, the newest first. Those in `./runs` are listed too, unless a folder was chosen."""
-    homes = [runs_home()] if "D2P_RUNS" in os.environ else [Path("runs"), runs_home()]
-    plans = {plan.parent.name: plan for home in homes for plan in home.glob("*/run.json")}
-    newest = sorted(plans.values(), key=lambda plan: -plan.stat().st_mtime)
-    return {plan.parent.name: RunFolder(plan.parent) for plan in newest}
-
-
-def weights() -> Source:
-    """A run that is training writes new weights all the time. A tab keeps its own until it asks for those."""
-    name = here().model
-    if name and name not in runs():
-        raise InputError(f"there is no run {name}; choose a model in the sidebar")
-    latest = Source.of(weights_file(runs()[name].path if name else SHIPPED_MODEL))
-    if st.session_state.get("weights", latest).file != latest.file:
-        del st.session_state["weights"]
-    held: Source = st.session_state.setdefault("weights", latest)
-    return held
-
-
-@lru_cache(maxsize=8)
-def model_of(weights: Source) -> "Model":
-    from d2p.model.networks import load_model
-
-    return load_model(weights.file)
-
-
-@st.cache_resource(show_spinner="Loading PyTorch")
-def torch_ready() -> None:
-    """Only the pages that run the world model wait for it."""
-    import torch
-
-    torch.set_num_threads(1)

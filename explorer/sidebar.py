@@ -10,9 +10,10 @@ import streamlit as st
 from d2p.data.examples import examples
 from d2p.errors import D2PError
 from d2p.logic.notation import mentions
-from explorer import library
+from explorer import library, models
 from explorer.bringing import type_dialog, upload_dialog
 from explorer.place import here
+from explorer.source import Source
 from explorer.widgets import UNLABELLED, synced
 
 _MOST_OFFERED = 200
@@ -74,7 +75,7 @@ def step_slider() -> None:
 
 def _model() -> None:
     place = here()
-    trained = [name for name, run in library.runs().items() if run.has_checkpoint]
+    trained = [name for name, run in models.runs().items() if run.has_checkpoint]
     st.selectbox(
         "Model",
         _including(["", *trained], place.model),
@@ -82,7 +83,7 @@ def _model() -> None:
         **synced("model", place.model, assign("model")),
     )
     with suppress(D2PError, OSError):
-        if (held := library.weights()) != library.Source.of(held.file):
+        if (held := models.weights()) != Source.of(held.file):
             st.button("Load its newer checkpoint", on_click=st.session_state.pop, args=("weights", None))
 
 

@@ -27,22 +27,12 @@ _IS_IDLE = """() => document.querySelector(".stApp")?.dataset.testScriptState ==
 
 
 @contextmanager
-def served(workspace: Path, *arguments: str) -> Iterator[str]:
+def served(workspace: Path, *arguments: str, python: Path | str = sys.executable) -> Iterator[str]:
     """The address of an explorer on that workspace. Its runs are stopped with it."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [
-        sys.executable,
-        "-u",
-        "-m",
-        "d2p",
-        "explore",
-        *arguments,
-        "--port",
-        str(port),
-        "--workspace",
-        str(workspace),
-    ]
+    options = ["--port", str(port), "--workspace", str(workspace)]
+    command = [str(python), "-u", "-m", "d2p", "explore", *arguments, *options]
     environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
     with subprocess.Popen(
         command, cwd=workspace, env=environment, stdout=subprocess.PIPE, text=True

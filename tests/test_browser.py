@@ -14,9 +14,9 @@ from d2p.data.examples import examples
 from d2p.model.checkpoint import read_checkpoint
 from d2p.model.config import ModelConfig
 from d2p.model.networks import Model
-from d2p.training.config import load_preset
 from d2p.training.history import keep_checkpoint
 from d2p.training.launch import new_run
+from d2p.training.presets import load_preset
 from scripts.driving import (
     PATIENCE_MS,
     choose,

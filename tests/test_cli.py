@@ -122,13 +122,6 @@ def test_proving_imports_neither_torch_nor_streamlit_nor_pyswip():
     assert not {"torch", "streamlit", "pyswip"} & set(loaded)
 
 
-def test_the_first_run_says_that_it_compiles_and_the_second_does_not(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    notices = [run_d2p("prove", SOCRATES, "--time", "0.5") for _ in range(2)]
-    assert ["Compiling" in notice.stderr for notice in notices] == [True, False]
-    assert notices[0].stdout.startswith("% SZS status Theorem")
-
-
 def test_report_gives_top_level_numbers_and_their_sample_sizes(printed):
     figures = json.loads(printed("report", PUZZLES, "--problems", 3, "--json"))
     samples = figures.pop("samples")

@@ -9,6 +9,7 @@ import pytest
 import d2p
 from d2p.calculus.episodes import checked_proof
 from d2p.calculus.proof_writing import format_version
+from d2p.data.sets import open_set
 from d2p.model import checkpoint
 from d2p.paths import ROOT
 from d2p.training import run_folder
@@ -41,7 +42,7 @@ def test_a_stored_checkpoint_still_proves(version, planner):
 
 
 def test_a_stored_run_opens_whole_and_resumes(run, executor):
-    metrics, proofs, files = run.metrics(), run.proofs(), run.problem_files()
+    metrics, proofs, files = run.metrics(), run.proofs(), open_set(run.plan().problems)
     assert (run.status().state, run.status().step, max(run.checkpoints())) == ("finished", 4, 4)
     assert len({proof.key for proof in proofs}) == metrics[-1]["proofs"] > 0
     assert all(checked_proof(matrix_of(d2p.load(files[p.problem])), p.actions) for p in proofs)

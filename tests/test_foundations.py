@@ -10,7 +10,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from d2p.lab import run_experiment
-from d2p.measure.statistics import f1_score, fitted_scores, paired_auc
+from d2p.measure.report import paired_auc
 from d2p.rl import bandits, bellman, temporal_difference
 from d2p.rl.fitted_q import fitted_q, q_logits, q_targets
 from d2p.rl.mdp import END, Stream, combination_lock, deterministic, tiny_mdp
@@ -213,9 +213,6 @@ def test_blind_play_opens_the_lock_in_exponential_time_and_optimism_in_polynomia
     assert all(mean <= 2 * depth**1.5 for depth, mean in zip(optimist.x, optimist.mean, strict=True))
 
 
-def test_the_reports_statistics_on_known_cases():
-    assert f1_score([(True, True), (True, False), (False, False)]) == pytest.approx(2 / 3)
+def test_the_area_under_the_curve_is_taken_within_each_problem():
     groups, positive = np.array([0, 0, 1, 1, 2]), np.array([True, False, True, False, True])
     assert paired_auc(groups, positive, np.array([2, 1, 5, 5, 0])) == (0.75, 2)
-    scores = fitted_scores(np.array([[1.0], [2], [3], [4]]), np.array([1, 0, 1, 0]))
-    assert (np.diff(scores) < 0).all()

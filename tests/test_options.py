@@ -25,9 +25,9 @@ from d2p.search.mcts import Leaf, TreeSearch
 from d2p.search.names import SELECTIONS
 from d2p.search.proof_mdp import enumerate_proofs
 from d2p.search.selection import selection_rule
-from d2p.training.config import load_preset
 from d2p.training.launch import new_run
 from d2p.training.loop import Trainer
+from d2p.training.presets import load_preset
 from tests.helpers import ENDLESS, example, matrix_of, status_of
 from tests.inline import InlineExecutor
 from tests.runs import TINY, changed
@@ -207,7 +207,7 @@ def test_the_comparison_has_a_row_for_each_option_and_goes_on_where_it_stopped(
     arguments = [*arguments.split(), "--time", "0.01", "--json"]
     assert main(arguments) == 0
     tables = json.loads(capsys.readouterr().out)
-    assert len(tables["options"]) == len(options.PLANNER_ARMS) + 4
+    assert [len(tables[name]) for name in ("planners", "trainers")] == [5, 4]
     assert [row["kind"] for row in tables["world models"]] == ["vae", "rssm"]
     for name in ("_prove", "_learn"):
         monkeypatch.setattr(options.Contest, name, lambda *_: pytest.fail("measured again"))

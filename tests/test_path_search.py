@@ -21,8 +21,8 @@ from d2p.search.ground import search as path_search
 from d2p.search.ground import tableau
 from d2p.search.ground.search import Pace, PathSearch
 from d2p.search.relevance import Ranking
-from d2p.training.config import load_preset
 from d2p.training.lessons import costs_of, lesson_of
+from d2p.training.presets import load_preset
 from tests import formulas
 from tests.helpers import ENDLESS, example, matrix_of, run_d2p, status_of
 from tests.runs import changed, history

@@ -10,7 +10,7 @@ import pytest
 from d2p.data.examples import EXAMPLES
 from d2p.measure.results import read_results
 from d2p.paths import ROOT
-from d2p.training.config import load_preset
+from d2p.training.presets import load_preset
 from d2p.training.run_folder import RunFolder
 from tests.helpers import D2P, ENDLESS, run_d2p
 from tests.runs import history, wait_until

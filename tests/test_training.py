@@ -8,9 +8,10 @@ from d2p.measure.generalisation import compare_arms
 from d2p.model.networks import load_model
 from d2p.paths import SHIPPED_MODEL
 from d2p.training import learner
-from d2p.training.config import LossWeights, ReplayConfig, load_preset, preset_names
+from d2p.training.config import LossWeights, ReplayConfig
 from d2p.training.launch import change_plan, new_run
 from d2p.training.loop import Trainer
+from d2p.training.presets import load_preset, preset_names
 from d2p.training.replay import Replay, Solution
 from d2p.training.snapshot import read_snapshot
 from d2p.training.tasks import Tasks, split_problems
@@ -113,6 +114,14 @@ def test_tensorboard_shows_each_step_once(trained, preset, executor):
     assert [(e.step, e.value) for e in events] == [
         (m["step"], pytest.approx(m["loss_price"])) for m in run.metrics()
     ]
+
+
+def test_a_copy_of_a_training_problem_is_not_held_out(tmp_path, problems, preset):
+    plan = new_run(tmp_path / "run", load_preset(preset), problems).plan()
+    training, held_out = split_problems(plan)
+    copied, other = held_out
+    held_out[copied].write_text("% Another comment\n" + next(iter(training.values())).read_text())
+    assert split_problems(plan) == (training, {other: held_out[other]})
 
 
 def test_a_seeded_tenth_is_held_out(tmp_path, problems, preset):

@@ -16,13 +16,14 @@ import torch
 
 import d2p
 from d2p.calculus.episodes import checked_proof
+from d2p.data.sets import open_set
 from d2p.executor import open_executor
 from d2p.model.networks import load_model
 from d2p.training import learner
-from d2p.training.config import load_preset
 from d2p.training.history import thinned
 from d2p.training.launch import change_plan, new_run, train_in_background
 from d2p.training.loop import Trainer
+from d2p.training.presets import load_preset
 from d2p.training.run_folder import RunFolder
 from d2p.workspace import runs_folder
 from tests import inline
@@ -115,7 +116,7 @@ def test_a_proof_found_after_the_last_save_returns_to_the_replay_even_if_never_f
     change_plan(run, queries={"priced": 0})
     inline.train(run.path)
     assert run.metrics()[-1]["proofs"] == count
-    files = run.problem_files()
+    files = open_set(run.plan().problems)
     assert all(checked_proof(matrix_of(d2p.load(files[p.problem])), p.actions) for p in run.proofs())
 
 

@@ -82,10 +82,13 @@ class Engine(ABC):
         if not self.try_step(action):
             raise InputError(f"action {action} is not legal here")
 
+    def shared_with(self, actions: Sequence[int]) -> int:
+        """How many of the first `actions` have been taken already."""
+        pairs = enumerate(zip(self.actions, actions, strict=False))
+        return next((i for i, (a, b) in pairs if a != b), min(len(self.actions), len(actions)))
+
     def go_to(self, actions: Sequence[int]) -> None:
         """Moves to the state after `actions`, keeping what they share with the present ones."""
-        pairs = enumerate(zip(self.actions, actions, strict=False))
-        shared = next((i for i, (a, b) in pairs if a != b), min(len(self.actions), len(actions)))
-        self.rewind(shared)
+        self.rewind(shared := self.shared_with(actions))
         for action in actions[shared:]:
             self.step(action)

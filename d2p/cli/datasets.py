@@ -1,7 +1,6 @@
 """d2p data."""
 
 from pathlib import Path
-from random import Random
 
 from d2p.cli.arguments import SET_HELP, Commands, Options, add_command, positive_int, seed_number
 from d2p.cli.tables import print_figures
@@ -71,15 +70,9 @@ def generate(options: Options) -> None:
 
 def harden(options: Options) -> None:
     """Write harder versions of a library's problems: with lemmas unfolded, and needless axioms added."""
-    from d2p.data.hardening import Library
+    from d2p.data.hardening import write_hardened
     from d2p.data.sets import open_set
-    from d2p.logic.problem import load
 
-    files, rng = open_set(options.set), Random(options.seed)
-    if options.out.exists() and (options.out.is_file() or any(options.out.iterdir())):
-        raise InputError(f"{options.out} is not an empty folder; choose another name")
-    library = Library([*(open_set(options.library).values() if options.library else ()), *files.values()])
-    for name, file in files.items():
-        (written := options.out / f"{name}.p").parent.mkdir(parents=True, exist_ok=True)
-        written.write_text(library.hardened(load(file), rng), "utf-8")
+    files, library = open_set(options.set), open_set(options.library) if options.library else {}
+    write_hardened(files, library.values(), options.seed, options.out)
     print(f"Wrote {len(files)} problems to {options.out}")

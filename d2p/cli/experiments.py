@@ -74,7 +74,7 @@ def _sample(options: Options) -> dict[str, Path]:
 
 def loading(options: Options) -> int:
     """Time reading, clausal form and the connection table."""
-    from d2p.measure.peers import loading_times
+    from d2p.measure.speeds import loading_times
 
     print_figures(figures := loading_times(_sample(options)), options.json)
     return bool(figures["failures"])
@@ -82,7 +82,7 @@ def loading(options: Options) -> int:
 
 def engines(options: Options) -> int:
     """Inferences per second of the kernel and of Prolog, on the same searches."""
-    from d2p.measure.peers import engine_speeds
+    from d2p.measure.speeds import engine_speeds
 
     print_figures(figures := engine_speeds(_sample(options), options.inferences), options.json)
     return bool(figures["searches that differ"])
@@ -125,7 +125,7 @@ def claims(options: Options) -> None:
     from d2p.measure.generalisation import ARMS, compare_arms
     from d2p.measure.planning import simulation_speeds
     from d2p.model.networks import load_model
-    from d2p.training.config import load_preset
+    from d2p.training.presets import load_preset
     from d2p.training.tasks import Tasks
 
     if not options.arms or set(options.arms) - set(ARMS):
@@ -143,15 +143,15 @@ def compare(options: Options) -> None:
     from d2p.executor import open_executor
     from d2p.measure.conditions import Conditions
     from d2p.measure.options import Contest
-    from d2p.training.config import load_preset
+    from d2p.training.presets import load_preset
 
     config = load_preset(options.preset)
     if options.train is not None:
         open_set(options.train)  # A wrong name is refused before the long part.
     contest = Contest(options.set, _sample(options), options.fresh)
-    tables = {"options": contest.planners(Conditions(model=options.model, time=options.time))}
+    tables = {"planners": contest.planners(Conditions(model=options.model, time=options.time))}
     if options.train is not None:
         with open_executor() as executor:
             rows, reports = contest.trainers(config, options.train, options.seeds, executor)
-        tables = {"options": tables["options"] + rows, "world models": reports}
+        tables |= {"trainers": rows, "world models": reports}
     print_figures(tables | {"kept in": str(contest.folder)}, options.json)

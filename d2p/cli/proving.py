@@ -121,6 +121,9 @@ def prove(options: Options) -> None:
     except D2PError as error:
         report(error.status, str(error))
         raise
+    except MemoryError:
+        report("MemoryOut", "out of memory")
+        raise
     finally:
         signal.signal(signal.SIGINT, previous)
     print(format_result(result, options.style))

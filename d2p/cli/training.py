@@ -22,7 +22,7 @@ from d2p.cli.arguments import (
 )
 from d2p.cli.tables import print_figures
 from d2p.errors import D2PError, InputError
-from d2p.workspace import find_run
+from d2p.workspace import find_run, runs_folder
 
 if TYPE_CHECKING:
     from d2p.training.config import TrainConfig
@@ -120,7 +120,7 @@ def _run_to_resume(options: Options) -> "RunFolder | None":
 
 
 def _new_config(options: Options, changes: dict[str, Any]) -> "TrainConfig":
-    from d2p.training.config import load_preset
+    from d2p.training.presets import load_preset
 
     if options.set is None:
         raise InputError("give a SET to train on, or --resume RUN")
@@ -130,7 +130,7 @@ def _new_config(options: Options, changes: dict[str, Any]) -> "TrainConfig":
 def _new_run(options: Options, config: "TrainConfig") -> "RunFolder":
     from d2p.training.launch import new_run, unused_run_path
 
-    out = options.out or unused_run_path(options.set)
+    out = options.out or unused_run_path(options.set, runs_folder())
     return new_run(out, config, options.set, options.valid, options.model)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from d2p.errors import D2PError
+from d2p.errors import D2PError, InputError
 from d2p.logic.problem import Problem, Statement, load
 from d2p.logic.scanner import tokens_of
 
@@ -93,3 +93,13 @@ class Library:
             for name in self._filed[symbol][:_MOST_RIVALS]:
                 if (new := len(self._axioms[name].symbols - symbols)) <= 1:
                     yield name, self._uses[name] * _NEW_SYMBOL_WEIGHT**new
+
+
+def write_hardened(problems: dict[str, Path], others: Iterable[Path], seed: int, folder: Path) -> None:
+    """Axioms come from the problems themselves, and from the `others`."""
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not an empty folder; choose another name")
+    library, rng = Library([*others, *problems.values()]), Random(seed)
+    for name, file in problems.items():
+        (written := folder / f"{name}.p").parent.mkdir(parents=True, exist_ok=True)
+        written.write_text(library.hardened(load(file), rng), "utf-8")

@@ -4,11 +4,13 @@ from functools import partial
 
 import numpy as np
 
-from d2p.lab.findings import Bound, Findings, Plot, curve_of, ladder
+from d2p.lab.findings import Bound, Findings, Plot, Report, curve_of, ladder
 from d2p.rl import bandits
 
 
-def run(arms: int, gap: float, rounds: int, trials: int, epsilon: float, runs: int, seed: int) -> Findings:
+def run(
+    report: Report, arms: int, gap: float, rounds: int, trials: int, epsilon: float, runs: int, seed: int
+) -> Findings:
     rng = np.random.default_rng(seed)
     gaps = rng.permutation(np.linspace(0, gap, arms))
     methods = {
@@ -22,6 +24,7 @@ def run(arms: int, gap: float, rounds: int, trials: int, epsilon: float, runs: i
         "greedy": (bandits.epsilon_greedy(0, rng), None),
     }
     regrets = bandits.regrets([rule for rule, _ in methods.values()], gap - gaps, rounds, runs, rng)
+    report(1.0)
     times, rows, curves, bounds = ladder(arms, rounds, 50), [], [], []
     for (name, (_, bound)), regret in zip(methods.items(), regrets, strict=True):
         curves.append(curve_of(name, times, regret[np.array(times) - 1]))

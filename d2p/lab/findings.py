@@ -1,11 +1,13 @@
 """What an experiment returns: a table, and curves with their confidence bands and bounds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
+
+Report = Callable[[float], None]
 
 
 class Curve(NamedTuple):

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from d2p.lab.findings import Bound, Findings, Plot, brief, curve_of, ladder
+from d2p.lab.findings import Bound, Curve, Findings, Plot, Report, brief, curve_of, ladder
 from d2p.rl.bellman import linear_solve, value_iteration
 from d2p.rl.mdp import MDP, Stream, tiny_mdp
 from d2p.rl.policy_gradient import Objective, exact_gradient, sampled_gradients, softmax, step_weights
@@ -23,7 +23,7 @@ _UPDATES, _ACTOR_RATE, _CRITIC_RATE = 150, 1.5, 0.05
 
 
 def run(
-    states: int, trace: float, error: float, episodes: int, workers: int, runs: int, seed: int
+    report: Report, states: int, trace: float, error: float, episodes: int, workers: int, runs: int, seed: int
 ) -> Findings:
     rng = np.random.default_rng(seed)
     mdp, logits = tiny_mdp(rng, states), rng.normal(0, 0.5, (states, 2))
@@ -31,8 +31,9 @@ def run(
     copies = [logits]  # What A3C's workers hold: the weights after each of the last few updates.
     while len(copies) < workers:
         copies.append(copies[-1] + _ACTOR_RATE * exact_gradient(mdp, softmax(copies[-1])))
-    rows, matching, learning = [], [], []
+    rows, matching, learning = [], [], list[Curve]()
     for name, objective in METHODS.items():
+        report(len(learning) / len(METHODS))
         held = softmax(np.stack(copies if name == "A3C" else copies[:1]))
         turns = np.arange(episodes).repeat(runs) % len(held)
         critics = np.stack([linear_solve(mdp, policy) + mistakes for policy in held])

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from d2p.lab.findings import Bound, Findings, Plot, curve_of, ladder
+from d2p.lab.findings import Bound, Findings, Plot, Report, curve_of, ladder
 from d2p.rl.bellman import backward_induction
 from d2p.rl.mdp import combination_lock
 from d2p.rl.optimistic import QLearner, TabularWorld, regret_bound, theory_bonus
@@ -18,8 +18,11 @@ _REGRET_DEPTH, _REGRET_EPISODES = 5, 1_500
 
 
 class Explorers:
-    def __init__(self, bonus: float, theory: bool, epsilon: float, runs: int, seed: int) -> None:
+    def __init__(
+        self, report: Report, bonus: float, theory: bool, epsilon: float, runs: int, seed: int
+    ) -> None:
         self._bonus, self._theory, self.runs, self.rng = bonus, theory, runs, Random(seed)
+        self._report = report
         self.epsilons = {"random": 1.0, "ε-greedy": epsilon, "optimistic": None}
 
     def bonus(self, horizon: int, episodes: int) -> float:
@@ -53,6 +56,7 @@ class Explorers:
     def _counts(self, name: str, pick: Picker, depth: int, patience: int) -> list[int]:
         counts = []
         for _ in range(self.runs):
+            self._report(list(self.epsilons).index(name) / len(self.epsilons))
             if (count := pick(self.code(depth), lambda steps: self.learner(name, steps, patience))) is None:
                 return []
             counts.append(count)
@@ -60,9 +64,16 @@ class Explorers:
 
 
 def run(
-    depth: int, patience: int, bonus: float, theory: bool, epsilon: float, runs: int, seed: int
+    report: Report,
+    depth: int,
+    patience: int,
+    bonus: float,
+    theory: bool,
+    epsilon: float,
+    runs: int,
+    seed: int,
 ) -> Findings:
-    explorers = Explorers(bonus, theory, epsilon, runs, seed)
+    explorers = Explorers(report, bonus, theory, epsilon, runs, seed)
 
     def pick(code: list[int], learner: Callable[[int], QLearner]) -> int | None:
         return learner(len(code)).first_success(TabularWorld(combination_lock(code), explorers.rng), patience)

@@ -7,7 +7,7 @@ from d2p.calculus.episodes import checked_proof
 from d2p.calculus.kernel import Kernel
 from d2p.calculus.matrix import Matrix
 from d2p.data.locks import lock_problem
-from d2p.lab.findings import Findings
+from d2p.lab.findings import Findings, Report
 from d2p.lab.lock import Explorers
 from d2p.logic.clauses import clausal_form
 from d2p.logic.problem import parse
@@ -18,7 +18,14 @@ _OTHER_STEPS = 2  # The start, and the fact that ends the proof.
 
 
 def run(
-    depth: int, patience: int, bonus: float, theory: bool, epsilon: float, runs: int, seed: int
+    report: Report,
+    depth: int,
+    patience: int,
+    bonus: float,
+    theory: bool,
+    epsilon: float,
+    runs: int,
+    seed: int,
 ) -> Findings:
     def pick(code: list[int], learner: Callable[[int], QLearner]) -> int | None:
         kernel = Kernel(Matrix(clausal_form(parse(lock_problem(code)))))
@@ -27,4 +34,4 @@ def run(
             checked_proof(kernel.matrix, kernel.actions)
         return count
 
-    return Explorers(bonus, theory, epsilon, runs, seed).first_successes(pick, depth, patience)
+    return Explorers(report, bonus, theory, epsilon, runs, seed).first_successes(pick, depth, patience)

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from d2p.lab.findings import Curve, Findings, Plot, brief, curve_of, ladder
+from d2p.lab.findings import Curve, Findings, Plot, Report, brief, curve_of, ladder
 from d2p.rl import bellman
 from d2p.rl.fitted_q import fitted_q
 from d2p.rl.mdp import MDP, Stream, tiny_mdp
@@ -16,7 +16,7 @@ _DECAY_STEPS, _FITS = 50, 25
 
 
 def run(
-    states: int, discount: float, trace: float, rate: float, steps: int, runs: int, seed: int
+    report: Report, states: int, discount: float, trace: float, rate: float, steps: int, runs: int, seed: int
 ) -> Findings:
     rng = np.random.default_rng(seed)
     mdp = tiny_mdp(rng, states, discount)
@@ -27,8 +27,9 @@ def run(
         "table": (table, np.zeros((runs, states))),
         "network": (network, rng.normal(0, HIDDEN**-0.5, (runs, (states + 1) * HIDDEN))),
     }
-    plots = []
+    plots: list[Plot] = []
     for kind, (critic, weights) in critics.items():
+        report(len(plots) / 3)
         learners = {
             "TD(0)": td_lambda(critic, weights, stream, rates, 0.0),
             f"TD(λ = {trace:g})": td_lambda(critic, weights, stream, rates, trace),
@@ -49,6 +50,7 @@ def run(
         for kind, plot in zip(critics, plots, strict=True)
         for curve in plot.curves
     ]
+    report(2 / 3)
     fitted = _fitted_errors(mdp, stream, ladder(10, steps, 8))
     plots.append(Plot("Fitted Q's distance from Q*", "step", "largest error", [fitted], (), "xy"))
     rows.append(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from d2p.errors import InputError
 from d2p.measure.eprover import eprover_version
+from d2p.paths import PACKAGE
 from d2p.search.names import MAX_SIMULATIONS, Bonus, Tuning
 
 EPROVER = "eprover"
@@ -50,11 +51,10 @@ class Conditions(NamedTuple):
                 raise InputError("E takes --time only: it has other inferences and settings than D2P")
             stamp["code"] = eprover_version()
         else:
-            package = Path(__file__).parent.parent
             files = [
                 f
-                for f in sorted(package.rglob("*.p[yl]"))
-                if f.relative_to(package).parts[0] in _PROVING_CODE
+                for f in sorted(PACKAGE.rglob("*.p[yl]"))
+                if f.relative_to(PACKAGE).parts[0] in _PROVING_CODE
             ]
             stamp["code"] = digest(map(Path.read_bytes, files))
         if self.uses_model:

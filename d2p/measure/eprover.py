@@ -4,7 +4,6 @@ import math
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 from d2p.errors import D2PError, InputError
 from d2p.executor.sources import Source
@@ -20,9 +19,8 @@ def eprover_version() -> str:
     return subprocess.run([_program(), "--version"], capture_output=True, text=True).stdout.strip()
 
 
-def eprover_status(source: Source | Path, seconds: float) -> str:
+def eprover_status(source: Source, seconds: float) -> str:
     """The limit is wall time, as D2P's is."""
-    source = Source(source) if isinstance(source, Path) else source
     # Without --free-numbers, E takes a numeral for a typed integer and rejects the problem.
     command = [_program(), "--auto", "--silent", "--free-numbers", f"--cpu-limit={math.ceil(seconds) + 1}"]
     text = source.text()

@@ -21,6 +21,7 @@ from d2p.files import append_lines, as_lines, read_lines, write_atomically
 from d2p.measure.conditions import Conditions, digest
 from d2p.measure.evaluation import Evaluator
 from d2p.measure.generalisation import proved_by_actor
+from d2p.measure.planning import proved_by_tree_search
 from d2p.measure.report import report_on
 from d2p.measure.results import proved
 from d2p.rl.policy_gradient import Objective
@@ -50,6 +51,7 @@ TRAINER_ARMS = [
     *[("dream", "objective", name) for name in get_args(Objective)],
     *[("dream", "target", name) for name in get_args(Target)],
 ]
+_SIMULATIONS = 24  # Tree search also uses the critic, which the actor alone does not.
 _REPORTED_PROBLEMS = 8
 _REPORTED = ("goal_exact", "action_exact", "origin_exact", "dream_exact_3", "mask_error", "terminal_f1")
 log = logging.getLogger(__name__)
@@ -73,7 +75,7 @@ class Contest:
             option = " ".join(f"--{name} {value}" for name, value in arm.items())
             conditions = usual._replace(**arm)
             count = self._kept(option, conditions.stamp(), partial(self._prove, conditions))
-            rows.append(self._row(option, [count]))
+            rows.append({"option": option, "proved": count, "of": len(self._problems)})
         return rows
 
     def trainers(
@@ -83,22 +85,19 @@ class Contest:
 
         Within a seed, every run learns from the same batches. Rows that change nothing share their runs.
         """
-        counts: dict[str, list[int]] = {}
+        counts: dict[str, list[dict[str, int]]] = {}
         reports = []
         for seed in range(seeds):
             for table, name, value in TRAINER_ARMS:
-                option, settings = f'{table}.{name} = "{value}"', config.model_dump() | {"seed": seed}
-                settings[table][name] = value
+                option, settings = f'{table}.{name} = "{value}"', config.model_dump()
+                settings["seed"], settings[table][name] = seed, value
                 arm = validated(settings, "the preset")
                 learn = partial(self._learn, arm, train, executor, reports=name == "kind")
                 count, stages = self._kept(f"{option}, seed {seed}", [settings, train], learn)
                 counts.setdefault(option, []).append(count)
                 reports += [{"kind": value, "seed": seed} | stage for stage in stages if name == "kind"]
-        return [self._row(option, by_seed) for option, by_seed in counts.items()], reports
-
-    def _row(self, option: str, counts: list[int]) -> Row:
-        row = {"option": option, "proved": counts[0], "of": len(self._problems), "by seed": None}
-        return row | {"proved": round(float(np.mean(counts)), 1), "by seed": counts} if counts[1:] else row
+        rows = [{"option": option} | _over_seeds(by_seed) for option, by_seed in counts.items()]
+        return rows, reports
 
     def _kept(self, option: str, identity: object, measure: Callable[[], Any]) -> Any:
         key = digest([json.dumps(identity, sort_keys=True).encode()])
@@ -118,9 +117,9 @@ class Contest:
 
     def _learn(
         self, config: TrainConfig, train: str, executor: Executor, reports: bool
-    ) -> tuple[int, list[Row]]:
-        """The actor's proofs at the end and, if asked for, a report after each iteration."""
-        problems, stages = dict(list(self._problems.items())[:_REPORTED_PROBLEMS]), []
+    ) -> tuple[dict[str, int], list[Row]]:
+        """Problems proved at the end and, if asked for, a report after each iteration."""
+        problems, stages = dict(list(self._problems.items())[:_REPORTED_PROBLEMS]), list[Row]()
 
         def report(line: Row) -> None:
             if reports:
@@ -130,4 +129,14 @@ class Contest:
         with tempfile.TemporaryDirectory() as scratch:
             trainer = Trainer(new_run(Path(scratch) / "run", config, train), executor)
             trainer.train(report)
-        return proved_by_actor(trainer.learner.average, self._tasks), stages
+        model = trainer.learner.average
+        searched = sum(proved_by_tree_search(model, task.matrix, _SIMULATIONS) for task in self._tasks)
+        return {"actor": proved_by_actor(model, self._tasks), "mcts": searched}, stages
+
+
+def _over_seeds(counts: list[dict[str, int]]) -> Row:
+    row: Row = {}
+    for judge in counts[0]:
+        by_seed = [count[judge] for count in counts]
+        row |= {judge: round(float(np.mean(by_seed)), 1), f"{judge}, by seed": by_seed}
+    return row

@@ -14,6 +14,11 @@ from d2p.search.neural import tree_search
 BASELINE = "uniform prior, no critic"
 
 
+def proved_by_tree_search(model: Model | None, matrix: Matrix, simulations: int, **options: Any) -> bool:
+    actions = tree_search(model, matrix, budget := Budget(), **options).run(budget, simulations)
+    return actions is not None and bool(checked_proof(matrix, actions))
+
+
 def compare_planners(model: Model, matrices: Iterable[Matrix], simulations: int) -> list[dict[str, Any]]:
     variants: dict[str, tuple[Model | None, dict[str, Any]]] = {
         BASELINE: (None, {}),
@@ -24,10 +29,7 @@ def compare_planners(model: Model, matrices: Iterable[Matrix], simulations: int)
     proved, problems = Counter[str](), 0
     for problems, matrix in enumerate(matrices, 1):  # noqa: B007
         for name, (guide, options) in variants.items():
-            budget = Budget()
-            if actions := tree_search(guide, matrix, budget, **options).run(budget, simulations):
-                checked_proof(matrix, actions)
-                proved[name] += 1
+            proved[name] += proved_by_tree_search(guide, matrix, simulations, **options)
     return [
         {
             "planner": name,

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score, roc_auc_score
 
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.state import Role, State
 from d2p.logic.terms import Literal
 from d2p.measure.samples import Episode, sample_episodes, wide_states
-from d2p.measure.statistics import f1_score, fitted_scores, paired_auc
 from d2p.model.actions import offered
 from d2p.model.behaviour import value_logits
 from d2p.model.decoding import decode, decode_summaries, summarise
@@ -37,6 +38,13 @@ def report_on(model: Model, problems: dict[str, Path], seed: int = 0) -> dict[st
         report.add(task.matrix)
     tasks.check_some_are_usable()
     return report.figures()
+
+
+def paired_auc(groups: np.ndarray, positive: np.ndarray, scores: np.ndarray) -> tuple[float, int]:
+    """The mean area under the curve, over the groups that have both kinds, and the number of those."""
+    members = [groups == group for group in np.unique(groups)]
+    areas = [roc_auc_score(positive[own], scores[own]) for own in members if len(set(positive[own])) == 2]
+    return float(np.mean(areas)), len(areas)
 
 
 class Report:
@@ -77,13 +85,15 @@ class Report:
         samples = {name: len(self._seen[name]) for name in figures}
         for name, pairs in self._endings.items():
             if happened := sum(truth for truth, _ in pairs):
-                figures[name], samples[name] = f1_score(pairs), happened
+                figures[name], samples[name] = float(f1_score(*np.array(pairs).T)), happened
         if "proof_f1" in figures and "dead_end_f1" in figures:
             figures["terminal_f1"] = min(figures["proof_f1"], figures["dead_end_f1"])
             samples["terminal_f1"] = len(self._endings["proof_f1"])
         if len({on_proof for _, on_proof, *_ in self._critic}) == 2:
             problems, on_proof, values, depths, goals = np.array(self._critic).T
-            plain = fitted_scores(np.column_stack([depths, goals, *np.log1p([depths, goals])]), on_proof)
+            counts = np.column_stack([depths, goals, *np.log1p([depths, goals])])
+            regression = LogisticRegression(C=100, solver="newton-cholesky")
+            plain = regression.fit(counts, on_proof).decision_function(counts)
             for name, scores in (("critic_auc", values), ("critic_auc_baseline", plain)):
                 figures[name], samples[name] = paired_auc(problems, on_proof > 0, scores)
         rounded = {name: round(figures[name], 4) for name in sorted(figures)}

@@ -1,6 +1,6 @@
 """The kind and the sizes of a model."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
@@ -25,3 +25,14 @@ class ModelConfig(Settings):
     summary_places: PositiveInt = 40
     summary_place_width: PositiveInt = 12
     meta_features: bool = False
+
+
+def fixed_by(stored: dict[str, Any]) -> dict[str, Any]:
+    """The settings that a model must share with a checkpoint, to take the weights that it has."""
+    names = ["structure_width", "structure_layers"]
+    if stored.get("copies"):
+        names += ["copies", "copy_width", "copy_layers"]
+    if stored["world"]:
+        names += ["kind", "width", "latent", "embedder_layers", "state_layers", "comparer_layers"]
+        names += ["summary_places", "summary_place_width"]
+    return {name: stored.get(name, ModelConfig.model_fields[name].default) for name in names}

@@ -179,14 +179,20 @@ def _close_by_lemmas(scene: Scene, problems: Sequence[int], stacks: Sequence[Slo
 
 
 def compare(scene: Scene, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
-    """Logits that each pair connects, and that it is identical. Long pairs go a few at a time."""
+    """Logits that each pair connects, and that it is identical. Long pairs go a few at a time.
+
+    States of one problem share most of their literals, so each distinct pair is compared once.
+    """
+    keys = [(left.tokens, right.tokens, renumber(left.shape + right.shape, {})) for left, right in pairs]
+    distinct = dict(zip(keys, pairs, strict=True))
+    places, pairs = {key: place for place, key in enumerate(distinct)}, list(distinct.values())
     areas = np.cumsum([(len(left.shape) + len(right.shape)) ** 2 for left, right in pairs])
     cuts = np.unique(areas // _AREA_AT_ONCE, return_index=True)[1].tolist()
     verdicts = [scene.symbols.new_zeros(2, 0)]
     for first, stop in pairwise([*cuts, len(pairs)]):
         scene.budget.check_time()
         verdicts.append(torch.stack(scene.world.dynamics.comparer(scene.memory, pairs[first:stop])[:2]))
-    connects, identical = torch.cat(verdicts, 1)
+    connects, identical = take(torch.cat(verdicts, 1).T, [places[key] for key in keys]).T
     return connects, identical
 
 

@@ -131,8 +131,8 @@ class _Block(nn.Module):
         heard = []
         for table, related in zip(packing.to_buckets(self.project(rows)), relations, strict=True):
             query, key, value = table.unflatten(2, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
-            logits = (query * query.shape[-1] ** -0.5) @ key.mT + self.bias(related)
-            heard.append((logits.softmax(-1) @ value).transpose(1, 2).flatten(2))
+            attended = nn.functional.scaled_dot_product_attention(query, key, value, self.bias(related))
+            heard.append(attended.transpose(1, 2).flatten(2))
         rows = rows + self.merge(packing.from_buckets(heard))
         return rows + self.feed_forward(rows)
 

@@ -1,13 +1,15 @@
 """Every trained part of D2P, and saving and loading them."""
 
 import os
+from functools import lru_cache
+from pathlib import Path
 
 import torch
 from pydantic import ValidationError
 from torch import nn
 
 from d2p.errors import InputError
-from d2p.model.checkpoint import Checkpoint, read_checkpoint
+from d2p.model.checkpoint import Checkpoint, read_checkpoint, weights_file
 from d2p.model.comparer import Comparer
 from d2p.model.config import ModelConfig
 from d2p.model.copy_pricer import CopyPricer, pricer_shapes
@@ -110,3 +112,14 @@ def load_model(path: str | os.PathLike[str] | None = None) -> Model:
     except (ValidationError, RuntimeError):
         raise InputError(f"the weights in {path} do not fit its config") from None
     return model.eval().requires_grad_(False)
+
+
+def shared_model(path: str | os.PathLike[str] | None = None) -> Model:
+    """As `load_model`, for callers that leave it unchanged: it is loaded again only when its file is new."""
+    file = weights_file(path).resolve()
+    return model_as_of(file, file.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=8)
+def model_as_of(file: Path, _modified: int) -> Model:
+    return load_model(file)

@@ -21,6 +21,8 @@ from d2p.search.priced import priced_search, unguided_search
 from d2p.search.selection import selection_rule
 from d2p.search.warm_up import warm_up, warm_up_guided
 
+_warm: set[tuple[str, bool]] = set()  # The kinds of planner that have searched in this process.
+
 
 class Planner(NamedTuple):
     name: str
@@ -67,17 +69,19 @@ def make_planner(
             planner = Planner(name, partial(auto if name == "auto" else paths, guides, workers))
     else:
         planner = _neural_planner(name, model, simulations, tuning)
-    planner.search(example, Budget(inferences=100))
+    if (kind := (planner.name, settings is None)) not in _warm:
+        planner.search(example, Budget(inferences=100))
+        _warm.add(kind)
     return planner
 
 
 def _neural_planner(
     name: str, path: str | os.PathLike[str] | None, simulations: int, tuning: Tuning
 ) -> Planner:
-    from d2p.model.networks import load_model  # Only these planners pay for importing torch.
+    from d2p.model.networks import shared_model  # Only these planners pay for importing torch.
     from d2p.search.neural import greedy_search, tree_search
 
-    model = load_model(path)
+    model = shared_model(path)
 
     def search(matrix: Matrix, budget: Budget) -> Outcome:
         if not matrix.literals:

@@ -1,8 +1,6 @@
-"""Every setting of a run. A preset is a TOML file that overrides some of them."""
+"""Every setting of a run, with its default."""
 
-import tomllib
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -16,14 +14,11 @@ from pydantic import (
 )
 
 from d2p.errors import InputError
-from d2p.logic.problem import read_file
 from d2p.model.config import ModelConfig, Settings
-from d2p.paths import ASSETS
 from d2p.rl.policy_gradient import Objective
 from d2p.rl.returns import Target
 from d2p.search.names import BONUS, SELECTION, Bonus, Tuning
 
-PRESETS = ASSETS / "presets"
 STAGE_LENGTHS = ("iterations", "minutes")
 _WHOLE_RUN = ("seed", "device", "workers", "checkpoint_seconds", "kept_checkpoints", "tensorboard", "stages")
 _MOST_DRIFT = 0.1
@@ -157,7 +152,7 @@ class TrainConfig(Settings):
     def of_stage(self, index: int) -> "TrainConfig":
         if not self.stages:
             return self
-        return TrainConfig(**_merged(self.model_dump(exclude={"stages"}), self.stages[index]))
+        return TrainConfig(**merged(self.model_dump(exclude={"stages"}), self.stages[index]))
 
     @model_validator(mode="after")
     def _stages_fit(self) -> Self:
@@ -191,11 +186,7 @@ class TrainConfig(Settings):
         return self
 
 
-def preset_names() -> list[str]:
-    return sorted(path.stem for path in PRESETS.glob("*.toml"))
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     tables = {n for n in changes if isinstance(changes[n], dict) and isinstance(base.get(n), dict)}
     return base | changes | {name: base[name] | changes[name] for name in tables}
 
@@ -217,30 +208,3 @@ def validated(settings: dict[str, Any], where: object) -> TrainConfig:
         return TrainConfig.model_validate(settings)
     except ValidationError as error:
         raise InputError(f"bad settings in {where}: {_faults(error)}") from None
-
-
-def _read_preset(preset: str) -> dict[str, Any]:
-    path = PRESETS / f"{preset}.toml" if preset in preset_names() else Path(preset)
-    if not path.is_file():
-        raise InputError(f"{preset} is neither a file nor a preset ({', '.join(preset_names())})")
-    try:
-        settings = _with_base(tomllib.loads(read_file(path)), path)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
-    if isinstance(stages := settings.get("stages"), list):
-        settings["stages"] = [_with_base(s, path) if isinstance(s, dict) else s for s in stages]
-    return settings
-
-
-def _with_base(table: dict[str, Any], file: Path) -> dict[str, Any]:
-    """A file, or a stage, starts from the bundled preset that its key `preset` names."""
-    if (base := table.pop("preset", None)) is None:
-        return table
-    if base not in preset_names():
-        raise InputError(f"bad settings in {file}: preset: {base} is none of {', '.join(preset_names())}")
-    return _merged(_read_preset(base), table)
-
-
-def load_preset(preset: str, **overrides: Any) -> TrainConfig:
-    """`preset` is a bundled preset's name or a TOML file. Overrides that are None are left out."""
-    return validated(_read_preset(preset) | {k: v for k, v in overrides.items() if v is not None}, preset)

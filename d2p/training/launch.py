@@ -10,14 +10,16 @@ from typing import Any
 from d2p.data.sets import lasting_name, open_set, short_name
 from d2p.errors import InputError
 from d2p.model.checkpoint import read_checkpoint, weights_file
+from d2p.model.config import fixed_by
 from d2p.training.config import STAGE_LENGTHS, TrainConfig, validated
 from d2p.training.run_folder import LOG_FILE, RunFolder, RunPlan
-from d2p.workspace import runs_folder
+
+_LONGEST_STEM = 50
 
 
-def unused_run_path(problems: str) -> Path:
-    """Such as `starter-1`, in the workspace."""
-    paths = (runs_folder() / f"{short_name(problems)}-{number}" for number in count(1))
+def unused_run_path(problems: str, home: Path) -> Path:
+    """Such as `starter-1`."""
+    paths = (home / f"{short_name(problems).lstrip('.')[:_LONGEST_STEM]}-{number}" for number in count(1))
     return next(path for path in paths if not path.exists())
 
 
@@ -32,15 +34,7 @@ def new_run(
     for name in filter(None, (problems, valid)):
         open_set(name)
     if start_from is not None:
-        stored = {"kind": "vae"} | read_checkpoint(start_from).config
-        sizes = {name: size for name, size in stored.items() if not isinstance(size, bool)}
-        parts = ("structure", "copy") if stored.get("copies") else ("structure",)
-        sizes = {
-            n: size
-            for n, size in sizes.items()
-            if n.startswith(parts) or (stored["world"] and not n.startswith("copy"))
-        }
-        sizes |= {"copies": True} if stored.get("copies") else {}
+        sizes = fixed_by(read_checkpoint(start_from).config)
         config = validated(config.model_dump() | {"model": config.model.model_dump() | sizes}, start_from)
         start_from = os.path.abspath(weights_file(start_from).parent)
     run = RunFolder(path)

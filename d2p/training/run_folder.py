@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from d2p.data.sets import open_set
 from d2p.errors import D2PError, InputError
 from d2p.files import (
     PARTIAL,
@@ -125,10 +124,6 @@ class RunFolder:
         if not self.proofs_file.exists() and self.trainer_file.exists():  # Format 1 has them in its replay.
             return proofs_in(read_snapshot(self.trainer_file).replay)
         return read_proofs(self.proofs_file)
-
-    def problem_files(self) -> dict[str, Path]:
-        """By the names that `proofs` uses."""
-        return open_set(self.plan().problems)
 
     def checkpoints(self) -> dict[int, Path]:
         """By step, in order. Each folder serves as a model."""

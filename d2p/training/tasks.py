@@ -1,6 +1,7 @@
 """A run's problems: split in two, taken in a seeded order, and read when first needed."""
 
 import logging
+import re
 import zlib
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -16,12 +17,13 @@ from d2p.data.sets import open_set
 from d2p.errors import D2PError, InputError, LimitExceeded
 from d2p.executor.sources import Received, Source
 from d2p.logic.clauses import clausal_form
-from d2p.logic.problem import load
+from d2p.logic.problem import load, read_file
 from d2p.model.graph import Graph, graph_of
 from d2p.model.scene import matrix_fits
 from d2p.training.run_folder import RunPlan
 
 _READING_SECONDS = 10.0
+_COMMENT_LINE = re.compile(r"^%.*", re.MULTILINE)
 log = logging.getLogger(__name__)
 
 
@@ -43,14 +45,27 @@ def read_task(name: str, source: Source) -> Task:
 
 
 def split_problems(plan: RunPlan) -> tuple[dict[str, Path], dict[str, Path]]:
-    """The problems to train on, and those held out: the named set, or else a seeded tenth."""
+    """The problems to train on, and those held out: the named set, or else a seeded tenth.
+
+    Of that tenth, a copy of a training problem is left out: proving it would show nothing.
+    """
     problems = open_set(plan.problems)
     if plan.valid is not None:
         return problems, open_set(plan.valid)
     order = np.random.default_rng(plan.config.seed).permutation(len(problems))
     names = list(problems)
     held_out = {names[index]: problems[names[index]] for index in order[: len(names) // 10]}
-    return {name: file for name, file in problems.items() if name not in held_out}, held_out
+    training = {name: file for name, file in problems.items() if name not in held_out}
+    seen = set(map(_fingerprint, training.values()))
+    return training, {name: file for name, file in held_out.items() if _fingerprint(file) not in seen}
+
+
+def _fingerprint(file: Path) -> int:
+    """Of its text, less white space and lines of comment."""
+    try:
+        return hash("".join(_COMMENT_LINE.sub("", read_file(file)).split()))
+    except D2PError:  # It is named when it is first attempted.
+        return hash(file)
 
 
 class Tasks:

@@ -2,14 +2,13 @@
 
 import shlex
 import shutil
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from d2p.data.sets import short_name
 from d2p.errors import InputError
-from d2p.training.config import load_preset
-from d2p.training.launch import new_run, train_in_background
+from d2p.training.launch import new_run, train_in_background, unused_run_path
+from d2p.training.presets import load_preset
 from d2p.training.proof_log import FoundProof
 from d2p.training.run_folder import RunFolder, RunPlan
 
@@ -42,8 +41,7 @@ class Launch(NamedTuple):
 
 def run_path(home: Path, name: str, problems: str) -> Path:
     """A new folder directly in `home`. With no name given, it is named after the problems."""
-    names = (f"{short_name(problems).lstrip('.')[: LONGEST_NAME - 8]}-{number}" for number in count(1))
-    name = name or next(unused for unused in names if not (home / unused).exists())
+    name = name or unused_run_path(problems, home).name
     if name.startswith(".") or not name.isprintable() or {"/", "\\"} & set(name) or len(name) > LONGEST_NAME:
         raise InputError(f"a run's name has no slash, no dot in front, and up to {LONGEST_NAME} characters")
     if (home / name).exists():

@@ -53,7 +53,7 @@ def replay_search(matrix: Matrix, strategy: Strategy, budget: Budget, tptp: bool
         actions, is_new_round = search.actions(), search.bound != bound
         if actions == narrator.actions and not is_new_round:
             continue  # A lemma, which the narrator has applied already.
-        kept = 0 if is_new_round else _shared(narrator.actions, actions)
+        kept = 0 if is_new_round else narrator.shared_with(actions)
         if kept < len(narrator.actions):
             is_deepening = is_new_round and bool(actions)
             frames.append(_take_back(narrator, kept, bound, search.bound if is_deepening else None))
@@ -67,11 +67,6 @@ def replay_search(matrix: Matrix, strategy: Strategy, budget: Budget, tptp: bool
             ending = narrator.ending() if narrator.proved else "This strategy has nothing left to try."
         frames[-1] = frames[-1]._replace(note=f"{frames[-1].note} {ending}".strip())
     return narrator.replay(frames)
-
-
-def _shared(old: list[int], new: list[int]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(old), len(new)))
 
 
 def _take_back(narrator: Narrator, kept: int, bound: float, next_bound: float | None) -> Frame:

@@ -10,9 +10,10 @@ from d2p.calculus.matrix import Matrix
 from d2p.errors import D2PError
 from d2p.model.checkpoint import weights_file
 from d2p.views.survey import Survey, episode_along, survey
-from explorer import library
+from explorer import library, models
 from explorer.jobs import Job, awaited
 from explorer.place import here
+from explorer.source import Source
 
 MOST_PROBLEMS = 3_000
 
@@ -25,7 +26,7 @@ class Gathered(NamedTuple):
 
 def gather(count: int) -> Gathered | None:
     """The problem on show, with the line on show, and a seeded sample of the rest of its set."""
-    place, matrix, weights = here(), library.matrix(), library.weights()
+    place, matrix, weights = here(), library.matrix(), models.weights()
     problems, line = library.problems_of(place.set), place.line
 
     def work(job: Job[Gathered]) -> Gathered:
@@ -35,7 +36,7 @@ def gather(count: int) -> Gathered | None:
         for done, name in enumerate(others, 1):
             job.report(done / count, f"Embedding problem {done + 1:,} of {count:,}")
             with suppress(D2PError, OSError):
-                surveys[name] = _survey(library.Source.of(problems[name]), weights)
+                surveys[name] = _survey(Source.of(problems[name]), weights)
         return Gathered(list(surveys), tuple(surveys.values()), 1 + len(others) - len(surveys))
 
     own = place.problem
@@ -52,20 +53,20 @@ def surveyed_again(surveys: tuple[Survey, ...], checkpoint: Path) -> tuple[Surve
             again.append(_survey_again(one, weights))
         return tuple(again)
 
-    weights = library.Source.of(weights_file(checkpoint))
+    weights = Source.of(weights_file(checkpoint))
     return awaited("checkpoint", (surveys, weights), work)
 
 
 @lru_cache(maxsize=16)
-def _own_survey(matrix: Matrix, line: tuple[int, ...], weights: library.Source) -> Survey:
-    return survey(library.model_of(weights), matrix, [episode_along(matrix, line)] if line else [])
+def _own_survey(matrix: Matrix, line: tuple[int, ...], weights: Source) -> Survey:
+    return survey(models.model_of(weights), matrix, [episode_along(matrix, line)] if line else [])
 
 
 @lru_cache(maxsize=256)
-def _survey(source: library.Source, weights: library.Source) -> Survey:
-    return survey(library.model_of(weights), library.read_matrix(source))
+def _survey(source: Source, weights: Source) -> Survey:
+    return survey(models.model_of(weights), library.read_matrix(source))
 
 
 @lru_cache(maxsize=512)
-def _survey_again(earlier: Survey, weights: library.Source) -> Survey:
-    return survey(library.model_of(weights), earlier.matrix, earlier.episodes, samples=False)
+def _survey_again(earlier: Survey, weights: Source) -> Survey:
+    return survey(models.model_of(weights), earlier.matrix, earlier.episodes, samples=False)

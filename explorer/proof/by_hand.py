@@ -17,12 +17,13 @@ from d2p.search.priced import priced_strategies, unguided_strategies
 from d2p.views.by_hand import Line, Move, Notebook, describe, rated_moves
 from d2p.views.dead_ends import why_stuck
 from d2p.views.finishing import finish
-from explorer import library
+from explorer import library, models
 from explorer.components import Row, meter, table
 from explorer.jobs import Job, forget, is_done, job_for
 from explorer.place import here
 from explorer.proof.replaying import tableau_so_far
 from explorer.proof.searching import Request, effort_so_far
+from explorer.source import Source
 from explorer.text import counted, note
 from explorer.widgets import synced
 
@@ -66,13 +67,13 @@ def _state(matrix: Matrix, line: Line, engine_name: str) -> State:
 
 
 @lru_cache(maxsize=64)
-def _rated(matrix: Matrix, line: Line, state: State, weights: library.Source) -> tuple[list[Move], str]:
+def _rated(matrix: Matrix, line: Line, state: State, weights: Source) -> tuple[list[Move], str]:
     """The moves, and why the model has no opinion of them, if it has none."""
     from d2p.model.environment import read_problems
     from d2p.search.guidance import single_judge
 
     try:
-        judge = single_judge(read_problems(library.model_of(weights), [matrix]))
+        judge = single_judge(read_problems(models.model_of(weights), [matrix]))
     except D2PError as error:
         return rated_moves(matrix, line, state, None), str(error)
     return rated_moves(matrix, line, state, judge), ""
@@ -120,7 +121,7 @@ def _help(book: Notebook, request: Request) -> int | None:
     """Searches on from here if that was asked for. Returns the move to point at."""
     if (wanted := here().notes.get("help")) is None:
         return None
-    matrix, line, weights = library.matrix(), book.played, library.weights()
+    matrix, line, weights = library.matrix(), book.played, models.weights()
 
     def search(job: Job[Outcome]) -> Outcome:
         budget = job.spend(
@@ -160,8 +161,8 @@ def _help(book: Notebook, request: Request) -> int | None:
 
 def _moves(book: Notebook, state: State, hinted: int | None) -> None:
     matrix, notation = library.matrix(), library.notation()
-    library.torch_ready()
-    moves, excuse = _rated(matrix, book.played, state, library.weights())
+    models.torch_ready()
+    moves, excuse = _rated(matrix, book.played, state, models.weights())
     rows = []
     for action, probability, value, ending in sorted(moves, key=lambda move: move.action != hinted)[
         :_MOST_LISTED

@@ -15,6 +15,7 @@ from d2p.prover import Result
 from d2p.views.saved_proofs import problem_named_in, reopen
 from explorer import library
 from explorer.place import here
+from explorer.source import Source
 from explorer.text import errors_as_notes, listing, note
 
 _LONGEST_LISTING = 60_000
@@ -78,7 +79,7 @@ def _open() -> None:
     named = problem_named_in(text)
     candidates = [name for name in [place.problem, *problems] if problems[name].stem == named]
     problem = next(iter(candidates), place.problem)
-    matrix, actions = reopen(library.matrix_of(library.Source.of(problems[problem])).form.problem, text)
+    matrix, actions = reopen(library.matrix_of(Source.of(problems[problem])).form.problem, text)
     if problem != place.problem:
         place.open(place.set, problem)
     place.follow(actions, matrix.form.translation)

@@ -12,7 +12,7 @@ from d2p.leancop.settings import parse_settings
 from d2p.views.glossary import GLOSSARY
 from d2p.views.replay import Replay
 from d2p.views.search_replay import STRATEGIES, first_strategy, replay_search
-from explorer import library
+from explorer import library, models
 from explorer.components import show
 from explorer.jobs import Job, awaited
 from explorer.place import here
@@ -48,7 +48,7 @@ def tableau_so_far(line: tuple[int, ...], step: int) -> None:
 
 
 def search_replay(request: Request, toolbar: DeltaGenerator) -> None:
-    matrix, tptp, weights = library.matrix(), here().tptp, library.weights()
+    matrix, tptp, weights = library.matrix(), here().tptp, models.weights()
     # The priced strategies leave out clauses that cannot be closed, and so would not show why that is.
     has_starts = matrix.usable[matrix.start_clauses].any()
     usual = "leancop" if not has_starts else request.planner if request.planner in STRATEGIES else "priced"

@@ -13,9 +13,10 @@ from d2p.logic.problem import Problem
 from d2p.prover import Result, attempt
 from d2p.search.names import PLANNERS
 from d2p.search.planners import Planner, make_planner
-from explorer import library
+from explorer import library, models
 from explorer.jobs import Job, forget, is_done, job_for
 from explorer.place import here
+from explorer.source import Source
 from explorer.text import counted, note
 from explorer.widgets import KEPT, switch
 
@@ -78,7 +79,7 @@ def found(request: Request) -> Result | None:
     place, source = here(), library.source()
     if "result" not in place.notes and ("asked" in place.notes or not place.line):
         problem = library.matrix().form.problem
-        weights, request = place.notes.setdefault("asked", (library.weights(), request))
+        weights, request = place.notes.setdefault("asked", (models.weights(), request))
         job = job_for(
             "proof", (source, weights, request), lambda job: _search(job, problem, weights, request)
         )
@@ -114,7 +115,7 @@ def effort_so_far(budget: Budget) -> tuple[float, str]:
     return share, f"Searching: {budget.seconds:.1f} s{inferences}"
 
 
-def _search(job: Job[Result], problem: Problem, weights: library.Source, request: Request) -> Result:
+def _search(job: Job[Result], problem: Problem, weights: Source, request: Request) -> Result:
     prolog = PrologProcess()  # Its own, so that other tabs never wait for it, and cancelling can end it.
     job.on_cancel = prolog.interrupt
     try:

@@ -15,11 +15,12 @@ from d2p.measure.conditions import EPROVER, Conditions
 from d2p.measure.results import Record, proved, proved_against_time, proved_only_by, read_results
 from d2p.search.names import PLANNERS
 from d2p.views.evaluations import Evaluation, keep_results, kept_results, label_of
-from explorer import library
+from explorer import library, models
 from explorer.charts import picked_point
 from explorer.components import Row, table
 from explorer.figures.common import framed
 from explorer.place import here, open_in_proof
+from explorer.source import Source
 from explorer.text import errors_as_notes, heading, note, remark
 from explorer.widgets import switch, synced
 
@@ -37,7 +38,7 @@ def launched() -> list[Evaluation]:
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)
-def records_of(source: library.Source) -> list[Record]:
+def records_of(source: Source) -> list[Record]:
     return read_results(source.file)
 
 
@@ -80,7 +81,7 @@ def launch() -> None:
         seconds = st.number_input("Seconds for each problem", 0.01, 3600.0, 1.0, 0.5, "%g")
         inferences = st.number_input("Inferences for each problem", 1, 10**12, None, placeholder="any")
         workers = st.number_input("Workers", 1, os.cpu_count() or 1)
-    model = str(library.weights().file.parent) if here().model else None
+    model = str(models.weights().file.parent) if here().model else None
     if not planners:
         return
     conditions = [Conditions(planner, model, time=seconds, inferences=inferences) for planner in planners]
@@ -118,7 +119,7 @@ def results(shown: list[str], running: list[Evaluation]) -> None:
     files, loaded = kept_results(), {}
     for label in filter(files.__contains__, shown):
         with errors_as_notes():
-            loaded[label] = records_of(library.Source.of(files[label]))
+            loaded[label] = records_of(Source.of(files[label]))
     if loaded := {label: records for label, records in loaded.items() if records}:
         with errors_as_notes():
             compare(loaded)

@@ -15,12 +15,13 @@ from d2p.views.by_hand import Line, describe
 from d2p.views.dreams import Dream, DreamedStep, Side
 from d2p.views.finishing import finish
 from d2p.views.marking import marked
-from explorer import library
+from explorer import library, models
 from explorer.charts import chart
 from explorer.components import Cell, Row, meter, table
 from explorer.figures.dreams import error_figure, paths_figure
 from explorer.place import here
 from explorer.sidebar import step_slider
+from explorer.source import Source
 from explorer.text import counted, heading, note
 from explorer.widgets import KEPT, switch
 
@@ -29,8 +30,8 @@ _FINISHING_INFERENCES, _MOST_LISTED, _MOST_LINES = 300_000, 100, 40
 
 
 @st.cache_resource(max_entries=32, show_spinner="Dreaming", hash_funcs={Matrix: id})
-def dreamed(matrix: Matrix, weights: library.Source, start: Line, moves: Line | None, horizon: int) -> Dream:
-    dream = Dream(read_problems(library.model_of(weights), [matrix]), start)
+def dreamed(matrix: Matrix, weights: Source, start: Line, moves: Line | None, horizon: int) -> Dream:
+    dream = Dream(read_problems(models.model_of(weights), [matrix]), start)
     if moves is None:
         dream.follow_policy(horizon)
     else:
@@ -41,7 +42,7 @@ def dreamed(matrix: Matrix, weights: library.Source, start: Line, moves: Line | 
 def draw() -> None:
     about = "The model's {dream} from the selected step, beside what the same {actions|action} really do."
     heading(*library.title_and_story(), about)
-    library.torch_ready()
+    models.torch_ready()
     step_slider()
     place, matrix, start = here(), library.matrix(), library.played()
     horizon = st.sidebar.slider("Horizon", 1, 60, 12, key="horizon", help="The most steps to dream.", **KEPT)
@@ -50,7 +51,7 @@ def draw() -> None:
         player, status = switch("Dream", [POLICY, PROOF, CHOICE]), st.container()
     chosen: list[int] = place.notes.setdefault(f"dreamed {place.translation} {start}", [])
     moves = onward(matrix, start)[:horizon] if player == PROOF else tuple(chosen)
-    dream = dreamed(matrix, library.weights(), start, None if player == POLICY else moves, horizon)
+    dream = dreamed(matrix, models.weights(), start, None if player == POLICY else moves, horizon)
     with status:
         verdict(dream, player)
     listing, picker = st.columns([3, 1]) if player == CHOICE else (st.container(), None)

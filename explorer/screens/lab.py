@@ -1,6 +1,7 @@
 """Run the experiments on the methods that D2P is built from."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,12 +9,13 @@ import streamlit as st
 from d2p.budget import Budget
 from d2p.lab import run_experiment
 from d2p.lab.experiments import EXPERIMENTS, EXPLORED_STATES, Knob
+from d2p.lab.findings import Findings
 from d2p.logic.notation import clipped
-from explorer import library
+from explorer import library, models
 from explorer.charts import chart
 from explorer.components import Row, table
 from explorer.figures.lab import exact_figure, lab_figure
-from explorer.jobs import awaited
+from explorer.jobs import Job, awaited
 from explorer.place import open_in_proof
 from explorer.text import heading, note
 from explorer.widgets import KEPT, switch
@@ -27,7 +29,11 @@ TITLES = {
     "gradients": "Gradients",
 }
 _MOST_ROWS = 200
-_findings = st.cache_resource(max_entries=64, show_spinner="Running the experiment")(run_experiment)
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def findings_of(name: str, settings: dict[str, Any], _job: Job[Findings]) -> Findings:
+    return run_experiment(name, lambda share: _job.report(share, "Running the experiment"), **settings)
 
 
 def draw() -> None:
@@ -40,7 +46,9 @@ def draw() -> None:
     settings = sliders(name, knobs)
     if name == "lock-proofs":
         library.kernel_ready()
-    found = _findings(name, **settings)
+    found = awaited("lab", (name, *settings.values()), partial(findings_of, name, settings))
+    if found is None:
+        return
     for index, (column, plot) in enumerate(zip(st.columns(len(found.plots)), found.plots, strict=True)):
         with column:
             chart(lab_figure(plot), f"{name} {index}")
@@ -68,11 +76,11 @@ def cells_of(row: Mapping[str, Any]) -> list[str]:
 
 
 def exact() -> None:
-    library.torch_ready()
+    models.torch_ready()
     from d2p.lab.exact import exact_values
 
-    matrix, weights = library.matrix(), library.weights()
-    model, most = library.model_of(weights), int(sliders("exact", {"states": EXPLORED_STATES})["states"])
+    matrix, weights = library.matrix(), models.weights()
+    model, most = models.model_of(weights), int(sliders("exact", {"states": EXPLORED_STATES})["states"])
     key = matrix, weights, most
     values = awaited("exact", key, lambda job: exact_values(model, matrix, most, job.spend(Budget())))
     if values is None:

@@ -10,7 +10,7 @@ from d2p.model.scene import Scene
 from d2p.views.atlas import PROPERTIES, Atlas, accuracy_by_length, accuracy_by_state_size
 from d2p.views.projection import METHODS, Projection, project
 from d2p.views.survey import KINDS, Survey
-from explorer import library
+from explorer import library, models
 from explorer.charts import chart
 from explorer.components import Event, show
 from explorer.figures.accuracy import accuracy_figure
@@ -19,6 +19,7 @@ from explorer.latent import tools
 from explorer.latent.gathering import MOST_PROBLEMS, Gathered, gather, surveyed_again
 from explorer.place import here, open_in_proof
 from explorer.sidebar import step_slider
+from explorer.source import Source
 from explorer.text import counted, errors_as_notes, heading, note, remark
 from explorer.widgets import KEPT, UNLABELLED, switch, synced
 
@@ -29,7 +30,7 @@ _COUNTS, _USUAL_COUNT = (1, 10, 30, 100, 300, 1_000), 10
 def draw() -> None:
     about = "Each point is a {goal}, an {action} or a {state}, placed by a {projection} of its {latent}."
     heading(*library.title_and_story(), about)
-    library.torch_ready()
+    models.torch_ready()
     step_slider()
     size = min(len(library.problems_of(here().set)), MOST_PROBLEMS)
     count, counts = 1, [*[count for count in _COUNTS if count < size], size]
@@ -128,7 +129,7 @@ def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
         elif tool == "Selection":
             tools.selection(shown, lit, projection._replace(points=points), select)
         else:
-            scene = Scene(library.model_of(weights), [library.matrix()])
+            scene = Scene(models.model_of(weights), [library.matrix()])
             is_typed = tool == "Type a goal"
             trails = (
                 tools.typed_goal(shown, projection, scene, select)
@@ -175,9 +176,9 @@ def projected(atlas: Atlas, method: str, dimensions: int) -> Projection | None:
     return made[key]
 
 
-def at_checkpoint(atlas: Atlas, method: str) -> tuple[Atlas, library.Source]:
+def at_checkpoint(atlas: Atlas, method: str) -> tuple[Atlas, Source]:
     """The same items as an earlier checkpoint of the chosen run sees them."""
-    run = library.runs().get(here().model)
+    run = models.runs().get(here().model)
     past = list(run.checkpoints().items()) if run else []
     if len(past) > 1:
         about = "The same points on the same axes, as the run saw them at earlier steps. It needs PCA."
@@ -189,8 +190,8 @@ def at_checkpoint(atlas: Atlas, method: str) -> tuple[Atlas, library.Source]:
             with st.sidebar:
                 surveys = surveyed_again(tuple(atlas.surveys), names[name])
             if surveys:
-                return atlas_of(surveys, atlas.kind), library.Source.of(weights_file(names[name]))
-    return atlas, library.weights()
+                return atlas_of(surveys, atlas.kind), Source.of(weights_file(names[name]))
+    return atlas, models.weights()
 
 
 def path(atlas: Atlas, points: np.ndarray) -> list[tools.Trail]:

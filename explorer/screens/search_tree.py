@@ -18,7 +18,7 @@ from d2p.search.selection import selection_rule
 from d2p.views.by_hand import describe
 from d2p.views.glossary import GLOSSARY
 from d2p.views.search_tree import TreeView
-from explorer import library
+from explorer import library, models
 from explorer.components import Row, meter, show, table
 from explorer.jobs import Job, is_done, job_for
 from explorer.place import here, open_in_proof
@@ -36,9 +36,9 @@ def draw() -> None:
         "{MCTS} adds a {state} with each {simulation}, steered by the {prior} and the {critic}. Click one."
     )
     heading(*library.title_and_story(), about)
-    library.torch_ready()
+    models.torch_ready()
     step_slider()
-    place, matrix, weights = here(), library.matrix(), library.weights()
+    place, matrix, weights = here(), library.matrix(), models.weights()
     about = "\n".join(f"- **{name}**: {rule.about}" for name, rule in SELECTIONS.items())
     about += "\n\nA node has N visits, and its action n."
     rule = st.sidebar.selectbox("Selection rule", list(SELECTIONS), key="selection", help=about, **KEPT)
@@ -61,7 +61,7 @@ def draw() -> None:
         start = library.played() if root == roots[1] else ()
         key = matrix, weights, world, start, rule, exploration
         if place.notes.get("tree", {}).get("key") != key:
-            model = None if world == WORLDS[2] else library.model_of(weights)
+            model = None if world == WORLDS[2] else models.model_of(weights)
             options: dict[str, Any] = {
                 "dream": world == "Latent",
                 "start": start,

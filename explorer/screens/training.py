@@ -3,7 +3,7 @@
 import streamlit as st
 
 from d2p.errors import D2PError
-from explorer import library
+from explorer import models
 from explorer.text import heading
 from explorer.training.launching import launch_form
 from explorer.training.watching import VIEWS, confirm_deletion, watch
@@ -17,7 +17,7 @@ heading(
     "A {run} fills a {replay} with real episodes, learns from them, and is measured on {held-out} problems "
     "beside {unguided} search.",
 )
-runs = library.runs()
+runs = models.runs()
 memory = st.session_state.setdefault("training", {"run": None, "view": VIEWS[0]})
 name = memory["run"] if memory["run"] in runs else next(iter(runs), None)
 if name is not None:

@@ -9,9 +9,9 @@ import streamlit as st
 
 from d2p.data.generators import FAMILIES, write_generated
 from d2p.data.store import kept, stored_folder
-from d2p.training.config import load_preset, preset_names
+from d2p.training.presets import load_preset, preset_names
 from d2p.views.runs import LONGEST_NAME, Launch, run_path
-from explorer import library
+from explorer import library, models
 from explorer.bringing import uploaded_set
 from explorer.place import here
 from explorer.widgets import switch
@@ -51,13 +51,13 @@ def launch_form() -> str | None:
         return None
     launch = Launch(
         problems,
-        run_path(library.runs_home(), name, problems),
+        run_path(models.runs_home(), name, problems),
         preset,
         minutes,
         seed,
         workers if workers > 1 else None,
         library.set_path(held_out) or None,
-        str(library.weights().file.parent) if tunes else None,
+        str(models.weights().file.parent) if tunes else None,
     )
     st.caption("The same from a terminal:")
     st.code(preparation + launch.command, language=None, wrap_lines=True)

@@ -61,7 +61,7 @@ def _uses(page: Page, work: Workload) -> Iterator[Use]:
     page.get_by_role("button", name="Remove unguided").click()
     typed("Problem set", work.problems)()
     enter(page, "Inferences for each problem", str(INFERENCES))
-    finished = rows(page, "Results").filter(has_text=f"of {work.count:,}")
+    finished = rows(page, "Results").filter(has_text=f"of {work.set_size:,}")
     yield Use("evaluate", control(page, "Start evaluating").click, finished)
 
     open_page(page, "Training")

@@ -82,9 +82,9 @@ def evaluate(work: Workload) -> Call:
 
 def train(work: Workload) -> Call:
     from d2p.executor import open_executor
-    from d2p.training.config import load_preset
     from d2p.training.launch import new_run
     from d2p.training.loop import Trainer
+    from d2p.training.presets import load_preset
 
     def call() -> None:
         run = new_run(_scratch(work), load_preset("quick", iterations=1), str(work.problems))
@@ -112,7 +112,7 @@ def lab(work: Workload) -> Call:
 def generate(work: Workload) -> Call:
     from d2p.data.generators import write_generated
 
-    return lambda: write_generated("sets", 3 * work.count, 0, _scratch(work))
+    return lambda: write_generated("sets", 3 * work.set_size, 0, _scratch(work))
 
 
 FEATURES = {

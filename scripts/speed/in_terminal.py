@@ -19,7 +19,7 @@ def commands(work: Workload, out: str) -> dict[str, list[object]]:
         "train": ["train", work.problems, "--preset", "quick", "--iterations", 1, "--out", out],
         "report": ["report", work.problems, "--problems", work.reported],
         "lab": ["lab", "bandits", "--rounds", work.rounds],
-        "generate": ["data", "generate", "sets", "--count", 3 * work.count, "--out", out],
+        "generate": ["data", "generate", "sets", "--count", 3 * work.set_size, "--out", out],
     }
 
 

@@ -30,7 +30,7 @@ class Workload(NamedTuple):
         return self.folder / f"set-{self.size}"
 
     @property
-    def count(self) -> int:
+    def set_size(self) -> int:
         return 10 * self.size
 
     @property
@@ -44,7 +44,7 @@ class Workload(NamedTuple):
     def write(self) -> None:
         self.problem.write_text(route(2 * self.size))
         self.proof.write_text(d2p.format_result(d2p.prove(self.problem, time=60)))
-        write_generated("sets", self.count, _UNSEEN_SEED, self.problems)
+        write_generated("sets", self.set_size, _UNSEEN_SEED, self.problems)
 
 
 def route(legs: int) -> str:

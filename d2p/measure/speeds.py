@@ -1,0 +1,63 @@
+"""How fast problems load, and how fast the two engines search."""
+
+import math
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+from d2p.budget import Budget
+from d2p.calculus.matrix import Matrix
+from d2p.errors import D2PError
+from d2p.leancop.engine import prolog_search
+from d2p.leancop.process import PROLOG
+from d2p.leancop.settings import DEFAULT_SETTINGS, parse_settings
+from d2p.logic.clauses import clausal_form
+from d2p.logic.problem import load
+from d2p.measure.evaluation import matrices_of
+from d2p.search.leancop_style import kernel_search
+from d2p.search.warm_up import warm_up
+
+
+def engine_speeds(problems: dict[str, Path], inferences: int) -> dict[str, Any]:
+    """Both engines make the very same searches. Loading the matrix into either is not timed."""
+    settings, seconds, total, differing = parse_settings(DEFAULT_SETTINGS), [0.0, 0.0], 0, 0
+    kernel_search(warm_up(), settings, Budget())
+    for matrix in matrices_of(problems):
+        PROLOG.load(matrix, math.inf)
+        results = []
+        for engine, search in enumerate((kernel_search, prolog_search)):
+            budget = Budget(inferences=inferences)
+            results.append((search(matrix, settings, budget), budget.inferences))
+            seconds[engine] += budget.seconds
+        total, differing = total + results[0][1], differing + (results[0] != results[1])
+    rates = {"kernel per second": round(total / seconds[0]), "prolog per second": round(total / seconds[1])}
+    return {
+        "inferences": total,
+        **rates,
+        "kernel / prolog": round(seconds[1] / seconds[0], 1),
+        "searches that differ": differing,
+    }
+
+
+def loading_times(problems: dict[str, Path]) -> dict[str, Any]:
+    warm_up()
+    reading, compiling, failures = [], [], []
+    for name, file in problems.items():
+        try:
+            began = perf_counter()
+            form = clausal_form(load(file))
+            read = perf_counter()
+            Matrix(form)
+        except D2PError as error:
+            failures.append(f"{name}: {error}")
+            continue
+        reading.append(read - began)
+        compiling.append(perf_counter() - read)
+    times = {"reading and clausal form": reading, "matrix and connections": compiling}
+    rows = [
+        {"stage": n, "median ms": round(1e3 * median(t), 2), "most ms": round(1e3 * max(t), 1)}
+        for n, t in times.items()
+        if t
+    ]
+    return {"loaded": len(reading), "failures": failures, "times": rows}

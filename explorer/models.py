@@ -1,0 +1,64 @@
+"""The runs and the models on offer."""
+
+import os
+import threading
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from d2p.errors import InputError
+from d2p.model.checkpoint import weights_file
+from d2p.paths import SHIPPED_MODEL
+from d2p.training.run_folder import RunFolder
+from d2p.workspace import runs_folder
+from explorer.place import here
+from explorer.source import Source
+
+if TYPE_CHECKING:
+    from d2p.model.networks import Model
+
+
+def runs_home() -> Path:
+    return Path(os.environ.get("D2P_RUNS") or runs_folder())
+
+
+def runs() -> dict[str, RunFolder]:
+    """By name, the newest first. Those in `./runs` are listed too, unless a folder was chosen."""
+    homes = [runs_home()] if "D2P_RUNS" in os.environ else [Path("runs"), runs_home()]
+    plans = {plan.parent.name: plan for home in homes for plan in home.glob("*/run.json")}
+    newest = sorted(plans.values(), key=lambda plan: -plan.stat().st_mtime)
+    return {plan.parent.name: RunFolder(plan.parent) for plan in newest}
+
+
+def weights() -> Source:
+    """A run that is training writes new weights all the time. A tab keeps its own until it asks for those."""
+    name = here().model
+    if name and name not in runs():
+        raise InputError(f"there is no run {name}; choose a model in the sidebar")
+    latest = Source.of(weights_file(runs()[name].path if name else SHIPPED_MODEL))
+    if st.session_state.get("weights", latest).file != latest.file:
+        del st.session_state["weights"]
+    held: Source = st.session_state.setdefault("weights", latest)
+    return held
+
+
+def model_of(weights: Source) -> "Model":
+    from d2p.model.networks import model_as_of
+
+    return model_as_of(*weights)
+
+
+@st.cache_resource(show_spinner="Loading PyTorch")
+def torch_ready() -> None:
+    """Only the pages that run the world model wait for it."""
+    import torch
+
+    torch.set_num_threads(1)
+
+
+@st.cache_resource(show_spinner=False)
+def preload_torch() -> None:
+    """While the first proof is being read."""
+    threading.Thread(target=import_module, args=("torch",)).start()

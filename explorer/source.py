@@ -1,0 +1,13 @@
+"""A file as it was at one time."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Source(NamedTuple):
+    file: Path
+    modified: int  # Part of every cache key, so that a file that was edited is read again.
+
+    @classmethod
+    def of(cls, file: Path) -> "Source":
+        return cls(file, file.stat().st_mtime_ns)

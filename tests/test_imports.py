@@ -1,0 +1,99 @@
+"""Imports run one way. docs/architecture.md draws the same order."""
+
+import ast
+
+import pytest
+
+from d2p.paths import ROOT
+
+# A part imports only from the lines above its own.
+LAYERS = [
+    "errors paths threads workspace progress tensor_files rl",
+    "budget compiled files",
+    "logic",
+    "calculus data executor",
+    "model leancop",
+    "search",
+    "prover training lab",
+    "output api",
+    "measure",
+    "views",
+    "export",
+    "__init__",
+    "cli explorer",
+    "__main__",
+]
+HEIGHTS = {part: height for height, layer in enumerate(LAYERS) for part in layer.split()}
+
+
+def part_of(module):
+    names = module.split(".")
+    return "explorer" if names[0] == "explorer" else [*names, "__init__"][1]
+
+
+def imports_in(source):
+    """Also those inside functions, and those for annotations alone."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "imports are absolute"
+            is_part = [node.module == "d2p" and alias.name in HEIGHTS for alias in node.names]
+            yield from (
+                f"d2p.{a.name}" if p else node.module for a, p in zip(node.names, is_part, strict=True)
+            )
+
+
+def wrong_way(module, source):
+    own = part_of(module)
+    parts = {part_of(name) for name in imports_in(source) if name.split(".")[0] in ("d2p", "explorer")}
+    return sorted(part for part in parts - {own} if HEIGHTS[part] >= HEIGHTS[own])
+
+
+SOURCES = {
+    ".".join(file.relative_to(ROOT).with_suffix("").parts): file.read_text()
+    for folder in ("d2p", "explorer")
+    for file in (ROOT / folder).rglob("*.py")
+}
+
+
+def test_every_import_follows_the_one_direction():
+    assert set(map(part_of, SOURCES)) == set(HEIGHTS)
+    assert {module: wrong for module in SOURCES if (wrong := wrong_way(module, SOURCES[module]))} == {}
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["import d2p.search.mcts", "from d2p import search", "def f():\n from d2p.search.mcts import Node"],
+)
+def test_an_import_the_wrong_way_is_noticed(source):
+    assert wrong_way("d2p.model.scene", source) == ["search"]
+
+
+@pytest.mark.parametrize(
+    ("library", "home"),
+    [
+        ("streamlit", "explorer."),
+        ("pyswip", "d2p.leancop.worker"),
+        ("ray", "d2p.executor.cluster"),
+        ("numba", "d2p.compiled"),
+        ("tests", "tests."),
+        ("scripts", "scripts."),
+    ],
+)
+def test_a_library_stays_in_its_home(library, home):
+    users = [
+        module
+        for module, source in SOURCES.items()
+        if library in {n.split(".")[0] for n in imports_in(source)}
+    ]
+    assert [module for module in users if not module.startswith(home)] == []
+
+
+def test_the_checker_shares_no_code_with_the_kernel():
+    reached, waiting = set(), ["d2p.calculus.proof_reading"]
+    while waiting:
+        reached.add(module := waiting.pop())
+        waiting += [name for name in imports_in(SOURCES[module]) if name in SOURCES.keys() - reached]
+    assert "d2p.calculus.checker" in reached
+    assert "d2p.compiled" not in reached
