@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test bench install system-packages
+.PHONY: run test fuzz bench install system-packages
 
 run: $(INSTALLED)
 	$(BIN)/d2p explore $(ARGS)
@@ -12,6 +12,9 @@ test: $(INSTALLED) system-packages
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+fuzz: $(INSTALLED)
+	$(BIN)/pytest tests/test_fuzzing.py --hypothesis-profile long $(ARGS)
 
 bench: $(INSTALLED) system-packages
 	$(BIN)/python -m scripts.speed.features

@@ -11,7 +11,7 @@ from d2p.calculus.proof import Proof
 from d2p.calculus.proof_reading import check_printed
 from d2p.calculus.proof_writing import proof_as_tptp
 from d2p.calculus.state import Engine, Role
-from d2p.errors import LimitExceeded
+from d2p.errors import InputError, LimitExceeded, ProofRejected
 from d2p.logic.clauses import clausal_form
 from d2p.logic.problem import Problem
 from d2p.search.engines import open_engine
@@ -22,8 +22,12 @@ if TYPE_CHECKING:
 ModelPath = str | os.PathLike[str] | None
 
 
-def check(problem: Problem, proof: Proof | str) -> Proof:
+def check(problem: Problem, proof: Proof | str | None) -> Proof:
     """Raises ProofRejected unless `proof`, an object or printed text, proves this problem."""
+    if not isinstance(problem, Problem):
+        raise InputError("check takes a problem, not its path: read it with d2p.load")
+    if proof is None:
+        raise ProofRejected("there is no proof")
     if isinstance(proof, Proof):
         check_proof(proof)
         proof = proof_as_tptp(proof)

@@ -1,5 +1,7 @@
 """Stored files: writing that an interruption cannot leave half done, locks, and format versions."""
 
+import csv
+import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -46,6 +48,14 @@ def as_json(value: object) -> bytes:
 
 def as_lines(values: Iterable[object]) -> bytes:
     return "".join(json.dumps(value) + "\n" for value in values).encode()
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    """A spreadsheet would run text that begins like a formula, so that gets a quote in front."""
+    writer = csv.writer(output := io.StringIO())
+    for row in rows:
+        writer.writerow([f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@")) else c for c in row])
+    return output.getvalue()
 
 
 def append_bytes(path: Path, data: bytes, durably: bool = True) -> None:

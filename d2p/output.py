@@ -20,9 +20,13 @@ def summary(result: "Result") -> dict[str, Any]:
 
 def format_result(result: "Result", style: str = "tptp") -> str:
     """`style` is tptp, text or json."""
+    world = result.countermodel
     if style == "json":
         proof = proof_as_json(result.proof) if result.proof else None
-        return json.dumps(summary(result) | {"planner": result.planner, "proof": proof})
+        found = (
+            {"countermodel": {"domain": world.element_names(), "facts": [*world.facts()]}} if world else {}
+        )
+        return json.dumps(summary(result) | {"planner": result.planner, "proof": proof} | found)
     lines = [
         status_line(result.status, result.problem),
         f"% {result.inferences:,} inferences in {result.seconds:.3f} s, planner {result.planner}",
@@ -31,7 +35,17 @@ def format_result(result: "Result", style: str = "tptp") -> str:
         name = _on_one_line(result.problem)
         body = proof_as_text(result.proof) if style == "text" else proof_as_tptp(result.proof)
         lines += [f"% SZS output start Proof for {name}", body, f"% SZS output end Proof for {name}"]
-    return "\n".join(lines)
+    return "\n".join(lines + [f"% {line}" for line in (countermodel_lines(result) if world else ())])
+
+
+def countermodel_lines(result: "Result") -> list[str]:
+    assert result.countermodel is not None
+    claim = (
+        "The formulas hold" if result.status == "Satisfiable" else "The axioms hold and the conjecture fails"
+    )
+    names, facts = result.countermodel.element_names(), list(result.countermodel.facts())
+    ending = "only these facts are true:" if facts else "no predicate is ever true."
+    return [f"{claim} in a world of {', '.join(names)}, where {ending}", *[f"  {fact}" for fact in facts]]
 
 
 def _on_one_line(name: str) -> str:

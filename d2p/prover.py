@@ -11,6 +11,7 @@ from d2p.calculus.matrix import Matrix
 from d2p.calculus.proof import Proof
 from d2p.errors import InputError, OutOfTime
 from d2p.logic.clauses import clausal_form
+from d2p.logic.interpretation import Interpretation
 from d2p.logic.problem import Problem, load
 from d2p.search.names import MAX_SIMULATIONS, Bonus, Tuning
 from d2p.search.planners import Planner, make_planner
@@ -27,6 +28,11 @@ class Result:
     seconds: float
     proof: Proof | None = None
     actions: tuple[int, ...] = ()  # The proof as moves of the environment.
+    countermodel: Interpretation | None = None
+
+    @property
+    def proved(self) -> bool:
+        return self.proof is not None
 
 
 def prove(
@@ -62,7 +68,7 @@ def new_budget(time: float | None, inferences: int | None) -> Budget:
 
 def attempt(name: str, read: Callable[[Budget], Problem], planner: Planner, budget: Budget) -> Result:
     """The budget covers reading, clausal form, the model, the search and the check."""
-    proof, actions = None, tuple[int, ...]()
+    proof, actions, countermodel = None, tuple[int, ...](), None
     try:
         problem = read(budget)
         matrix = Matrix(clausal_form(problem, planner.translation, budget), budget)
@@ -72,9 +78,10 @@ def attempt(name: str, read: Callable[[Budget], Problem], planner: Planner, budg
             status = proof.status
         elif outcome.saturated:
             status = "CounterSatisfiable" if problem.conjectures else "Satisfiable"
+            countermodel = outcome.countermodel
         else:
             status = "GaveUp" if budget.inferences_left > 0 else "ResourceOut"
     except OutOfTime:
         status = "Timeout"
     inferences = min(budget.inferences, budget.inference_limit)
-    return Result(name, status, planner.name, inferences, budget.seconds, proof, actions)
+    return Result(name, status, planner.name, inferences, budget.seconds, proof, actions, countermodel)

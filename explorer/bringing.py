@@ -1,7 +1,9 @@
 """Bringing problems of one's own: by upload, or by typing."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
+from html import escape
 from pathlib import Path
 
 import streamlit as st
@@ -9,15 +11,32 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from d2p.data.sets import open_set
 from d2p.errors import D2PError, InputError
-from d2p.logic.problem import parse, read_file
+from d2p.logic.problem import Problem, parse, read_file
+from d2p.views.advice import likely_typos
 from d2p.views.uploads import as_problem_name, save_upload
 from explorer import library
 from explorer.components import show
 from explorer.place import here
 from explorer.text import counted, errors_as_notes
 
-_LONGEST_EDITED = 200_000
+_LONGEST_EDITED, _LONGEST_NAME = 200_000, 40
 _TYPED = "typed.p"
+_SIGNS = {
+    "fof(name, axiom, …).": "is given",
+    "fof(name, conjecture, …).": "is to be proved",
+    "ann": "a name",
+    "X": "a variable",
+    "~": "not",
+    "&": "and",
+    "|": "or",
+    "=>": "implies",
+    "<=>": "exactly if",
+    "=": "is",
+    "!=": "is not",
+    "![X]: (…)": "for all",
+    "?[X]: (…)": "for some",
+}
+_KEY = "&emsp; ".join(f"<code>{escape(sign)}</code>&nbsp;{meaning}" for sign, meaning in _SIGNS.items())
 _TEMPLATE = """fof(men_are_mortal, axiom, ![X]: (man(X) => mortal(X))).
 fof(goal, conjecture, man(socrates) => mortal(socrates)).
 """
@@ -51,22 +70,31 @@ def upload_dialog() -> None:
 @st.dialog("Type a problem in TPTP", width="large")
 def type_dialog() -> None:
     with errors_as_notes():
-        if "typed" not in st.session_state:
-            st.session_state["typed"] = {"text": _present_text(), "done": False}
-        typed = st.session_state["typed"]
+        notes = here().notes  # A draft outlasts the dialog, until another problem is chosen.
+        typed = notes["draft"] = notes.get("draft") or {"text": _present_text(), "done": False}
         text, span, is_wrong = typed["text"], None, False
         try:
             problem = parse(text, _TYPED, save_upload({}))
             formulas, conjectures = len(problem.statements), len(problem.conjectures)
             verdict = f"It reads: {counted(formulas, 'formula')}, with {counted(conjectures, 'conjecture')}."
+            verdict = " ".join([verdict, *likely_typos(problem)])
         except D2PError as error:
             verdict, is_wrong = str(error).removeprefix(f"{_TYPED}, "), True
             span = error.span[1:] if error.span and error.span[0] == _TYPED else None
         if typed["done"] and not is_wrong:
-            here().open(library.UPLOAD + save_upload({_TYPED: text.encode(errors="replace")}).name)
+            here().open(
+                library.UPLOAD + save_upload({_file_name(text, problem): text.encode(errors="replace")}).name
+            )
             st.rerun()
         data = {"text": text, "verdict": verdict, "isWrong": is_wrong, "span": span}
+        st.html(f'<div class="d2p-about">{_KEY}</div>')
         show("editor", data, "editor", typed.update)
+
+
+def _file_name(text: str, problem: Problem) -> str:
+    """After its title, or else its conjecture."""
+    titles = [*re.findall(r"^% Title: (.*)", text, re.MULTILINE), *[s.name for s in problem.conjectures], ""]
+    return "_".join(re.findall(r"\w+", titles[0], re.ASCII) or ["typed"])[:_LONGEST_NAME] + ".p"
 
 
 def _present_text() -> str:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +31,18 @@ def runs() -> dict[str, RunFolder]:
     plans = {plan.parent.name: plan for home in homes for plan in home.glob("*/run.json")}
     newest = sorted(plans.values(), key=lambda plan: -plan.stat().st_mtime)
     return {plan.parent.name: RunFolder(plan.parent) for plan in newest}
+
+
+def title(name: str) -> str:
+    return f"Run: {name}" if name else "Shipped model"
+
+
+def training_sets() -> list[str]:
+    names = []
+    for run in runs().values():
+        with suppress(InputError):  # Its own page says what is wrong with it.
+            names.append(run.plan().problems)
+    return names
 
 
 def weights() -> Source:

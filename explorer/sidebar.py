@@ -57,7 +57,6 @@ def draw() -> None:
         if st.button("Upload", width="stretch"):
             upload_dialog()
         if st.button("Type or edit", width="stretch"):
-            st.session_state.pop("typed", None)
             type_dialog()
     _model()
     st.toggle("Show formulas as TPTP", **synced("tptp", place.tptp, assign("tptp")))
@@ -79,7 +78,7 @@ def _model() -> None:
     st.selectbox(
         "Model",
         _including(["", *trained], place.model),
-        format_func=lambda name: f"Run: {name}" if name else "Shipped model",
+        format_func=models.title,
         **synced("model", place.model, assign("model")),
     )
     with suppress(D2PError, OSError):

@@ -20,6 +20,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=20_000)
 settings.load_profile("seeded")
 
 

@@ -26,8 +26,9 @@ def status_of(text, inferences=200_000, **options):
     return d2p.prove(d2p.parse(text), inferences=inferences, **options).status
 
 
-# Has no finite proof and no finite search.
-ENDLESS = "fof(a, axiom, ![X]: ((p(f(X)) | p(g(X))) => p(X))). fof(c, conjecture, p(a))."
+# Has no proof, no finite search and no finite model.
+ENDLESS = """fof(a, axiom, ![X]: ((p(f(X)) | p(g(X))) => p(X))). fof(c, conjecture, p(a)).
+fof(infinity, axiom, ![X,Y,Z]: (below(X,f(X)) & ~below(X,X) & ((below(X,Y) & below(Y,Z)) => below(X,Z))))."""
 
 _HOSTILE = r"'</script><img src=x>'('**a** $b$ \\input{c} &amp;')"
 MARKUP = f"fof('<b>n</b>', conjecture, {_HOSTILE} => {_HOSTILE})."

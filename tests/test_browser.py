@@ -5,6 +5,7 @@ import io
 import json
 import re
 import tarfile
+from html import escape
 
 import pytest
 from playwright.sync_api import expect
@@ -176,6 +177,12 @@ def test_typing_marks_an_error_and_an_upload_keeps_to_its_own_files(page, tmp_pa
     expect(page.locator(".backdrop mark")).to_have_text("->")
     sees(page, "line 2, column 22")
     page.keyboard.press("Escape")
+    press(page, "Type or edit")
+    expect(page.get_by_label("TPTP text")).to_have_value(re.compile("p -> p"))
+    page.get_by_label("TPTP text").fill("fof(a, axiom, has_crumb(bob)). fof(c, conjecture, has_crumbs(bob)).")
+    sees(page, "is it the same as has_crumbs?")
+    press(page, "Use this problem")
+    sees(page, "the conjecture fails in a world of bob")
 
     axioms = "fof(a, axiom, ![X]: ?[Y]: loves(X, Y)).\r\n".encode("utf-16")
     (tmp_path / "love.ax").write_bytes(axioms)
@@ -357,6 +364,9 @@ def test_a_run_is_launched_watched_stopped_resumed_compared_and_deleted(page, wo
     sees(page, "Stopped: step")
     choose(page, "Compare with", "failed")
     page.keyboard.press("Escape")
+    press(page, "Progress", "Updates")
+    assert f"{escape(name)}: with the model" in download(page, "SVG").path().read_text()
+    assert next(csv.DictReader(download(page, "CSV").path().open(encoding="utf-8")))["run"] == name
     press(page, "Settings and log")
     expect(page.locator("tr.chosen", has_text="minutes")).to_be_visible()
     press(page, "Delete", "Delete for good")

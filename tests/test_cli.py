@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -111,6 +112,24 @@ def test_ctrl_c_ends_a_search_that_has_no_end(tmp_path, planner):
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60)[1].endswith("d2p: interrupted\n")
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGTERM, "User"), (signal.SIGXCPU, "Timeout")])
+def test_a_signal_from_a_script_still_gets_a_status(tmp_path, number, status):
+    os.mkfifo(problem := tmp_path / "endless.p")
+    with subprocess.Popen(
+        [*D2P, "prove", problem, "--time", "300"], stdout=subprocess.PIPE, cwd=tmp_path
+    ) as process:
+        problem.write_text(ENDLESS)  # Returns once the search's process is reading it.
+        process.send_signal(number)
+        assert process.communicate(timeout=60)[0].decode() == f"% SZS status {status} for endless\n"
+    assert process.returncode == -number
+
+
+def test_a_closed_standard_input_is_an_input_error():
+    assert (
+        run_d2p("prove", "-", preexec_fn=lambda: os.close(0)).stdout == "% SZS status InputError for stdin\n"
+    )
 
 
 def test_proving_imports_neither_torch_nor_streamlit_nor_pyswip():

@@ -14,6 +14,7 @@ from d2p.cli.main import main
 from d2p.data.sets import open_set
 from d2p.executor import Lost, open_executor
 from d2p.measure.conditions import Conditions
+from d2p.measure.plot import printed
 from d2p.measure.result_file import evaluate_into
 from d2p.measure.results import parse_results, proved_against_time, proved_only_by, read_results
 from d2p.paths import ROOT
@@ -99,6 +100,28 @@ def test_results_of_other_conditions_are_set_aside_and_never_mixed_in(small_set,
     assert records[0]["status"] == "CounterSatisfiable"
 
 
+def test_a_result_is_stale_once_a_file_that_its_problem_includes_has_changed(tmp_path, executor):
+    (problem := tmp_path / "one.p").write_text("include /* outer */ ('outer.ax'). fof(c, conjecture, p).")
+    (tmp_path / "outer.ax").write_text("include('inner.ax').", "utf-16")
+    for axiom, status in (("p", "Theorem"), ("q", "CounterSatisfiable")):
+        (tmp_path / "inner.ax").write_text(f"fof(a, axiom, {axiom}).")
+        assert evaluate_into(tmp_path / "out", {"one": problem}, BRIEF, executor)[0]["status"] == status
+
+
+def test_the_table_has_a_row_for_each_model_that_a_planner_uses(small_set, capsys):
+    command = ["bench", "table", small_set, "--planners", "priced", "unguided", "--inferences", 50, "--json"]
+    assert main([*map(str, command), "--model=shipped", f"--model={ROOT / 'tests/formats/run-1'}"]) == 0
+    rows = json.loads(capsys.readouterr().out)
+    assert [row["planner"] for row in rows] == ["priced, shipped", "priced, run-1", "unguided"]
+
+
+def test_a_printed_chart_keeps_names_as_text():
+    label, record = "_<b>$x$ &amp;", {"problem": "a", "status": "Theorem", "seconds": 0.1}
+    chart = proved_against_time({label: [record]})
+    assert label in ElementTree.fromstring(printed(chart, "svg")).itertext()
+    assert printed(chart, "pdf").startswith(b"%PDF")
+
+
 def test_the_table_keeps_a_file_for_each_planner_and_draws_a_plot(small_set, tmp_path, capsys):
     command = ["bench", "table", small_set, "--planners", "unguided", "leancop", "--time", 0.5]
     command += ["--inferences", 50, "--out", tmp_path / "results", "--json"]
@@ -110,7 +133,7 @@ def test_the_table_keeps_a_file_for_each_planner_and_draws_a_plot(small_set, tmp
             counts = {"small (3), 50 inferences": 1, "small (3), 0.5 s": 1}
             assert json.loads(capsys.readouterr().out) == [{"planner": p} | counts for p in command[4:6]]
             plot = ElementTree.parse(tmp_path / "results/small/proved-0.5s.svg").getroot()
-            assert {"unguided 1", "leancop 1"} <= set(plot.itertext())
+            assert {"unguided", "leancop", "small (3), 0.5 s"} <= set(plot.itertext())
     assert files[0] == files[1] and len(files[0]) == 4
 
 

@@ -7,8 +7,13 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import d2p
+from d2p.model.config import ModelConfig
+from d2p.model.networks import Model
 from d2p.paths import ROOT
+from d2p.training.launch import new_run
+from d2p.training.presets import load_preset
 from d2p.views.uploads import save_upload
+from d2p.workspace import runs_folder
 from explorer.place import Place, from_query
 from tests.helpers import ENDLESS
 
@@ -86,6 +91,15 @@ def test_every_page_takes_a_proof_with_a_reuse():
     assert "passed by the checker" in drawn(app)
     app.session_state["Dream"] = "Along the proof"
     for page in PAGES[:3]:
+        assert "Error" not in drawn(app.switch_page(f"screens/{page}.py"))
+
+
+def test_the_pages_that_run_the_model_take_a_recurrent_one():
+    run = new_run(runs_folder() / "recurrent", load_preset("default"), "examples")
+    Model(ModelConfig(kind="rssm", structure_layers=1)).checkpoint().write(run.path)
+    app = app_at(problem="puzzles/socrates", model="recurrent", view="By hand")
+    for page in ["proof", *PAGES[:3]]:
+        drawn(app)
         assert "Error" not in drawn(app.switch_page(f"screens/{page}.py"))
 
 

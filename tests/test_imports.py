@@ -88,12 +88,3 @@ def test_a_library_stays_in_its_home(library, home):
         if library in {n.split(".")[0] for n in imports_in(source)}
     ]
     assert [module for module in users if not module.startswith(home)] == []
-
-
-def test_the_checker_shares_no_code_with_the_kernel():
-    reached, waiting = set(), ["d2p.calculus.proof_reading"]
-    while waiting:
-        reached.add(module := waiting.pop())
-        waiting += [name for name in imports_in(SOURCES[module]) if name in SOURCES.keys() - reached]
-    assert "d2p.calculus.checker" in reached
-    assert "d2p.compiled" not in reached

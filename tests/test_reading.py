@@ -54,6 +54,12 @@ def test_each_known_trap_gets_the_status_on_its_first_line(file, planner):
         ("cnf(a, axiom, ![X]: p(X)).", "SyntaxError", (1, 15), "no quantifiers"),
         ("fof(a, axiom, p, file('a', [b)).", "SyntaxError", (1, 30), "expected ']'"),
         ("fof(a, axiom, ![X]: p(X) => q(X)).", "SemanticError", (1, 31), "X is free in formula a"),
+        ("fof(a, axiom, ![X]: p(X) => q(X)).", "SemanticError", (1, 31), "add brackets"),
+        ("fof(a, axiom, ate(Ann)).", "SemanticError", (1, 19), "if it is a name, start it with a small"),
+        ("fof(a, axiom, p or q).", "SyntaxError", (1, 17), "disjunction is |"),
+        ("fof(a, axiom, !p).", "SyntaxError", (1, 16), "negation is ~"),
+        ("Ann ate the cake.", "SyntaxError", (1, 1), "a statement is such as fof("),
+        ("fof(a, axiom, p)\rfof(b, axiom, q).", "SyntaxError", (2, 1), "must end with a full stop"),
         ("fof(c, conjecure, p).", "SemanticError", (1, 8), "conjecure is no role"),
         ("tff(t, type, p: $o).", "Inappropriate", (1, 1), "FOF and CNF"),
         ("fof(a, axiom, ![X: $i]: p(X)).", "Inappropriate", (1, 18), "has a type"),
@@ -94,6 +100,14 @@ def test_includes_are_found_beside_the_file_and_then_under_tptp(tmp_path, monkey
     assert clauses(d2p.load(file)) == ["far"]
     (tmp_path / "a.ax").write_text("fof(a, axiom, near).")
     assert clauses(d2p.load(file)) == ["near"]
+
+
+def test_includes_are_found_at_the_root_of_a_collection_laid_out_as_tptp_is(tmp_path):
+    (folder := tmp_path / "Problems" / "LAT").mkdir(parents=True)
+    (tmp_path / "Axioms").mkdir()
+    (tmp_path / "Axioms" / "LAT.ax").write_text("fof(shared, axiom, p).")
+    (folder / "one.p").write_text("include('Axioms/LAT.ax'). fof(c, conjecture, p).")
+    assert d2p.prove(folder / "one.p").proof.axioms_used == ["shared"]
 
 
 def test_include_cycles_and_unknown_selections_are_errors(tmp_path):

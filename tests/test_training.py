@@ -116,6 +116,15 @@ def test_tensorboard_shows_each_step_once(trained, preset, executor):
     ]
 
 
+def test_seeds_share_their_held_out_problems_but_an_older_run_keeps_its_own(tmp_path, problems, preset):
+    runs = [new_run(tmp_path / str(seed), load_preset(preset, seed=seed), problems) for seed in (1, 2)]
+    assert split_problems(runs[0].plan()) == split_problems(runs[1].plan())
+    file = runs[1].path / "run.json"
+    file.write_text(file.read_text().replace('"split_seed": 0,', ""))
+    assert runs[1].plan().config.split_seed == 2
+    assert split_problems(runs[0].plan()) != split_problems(runs[1].plan())
+
+
 def test_a_copy_of_a_training_problem_is_not_held_out(tmp_path, problems, preset):
     plan = new_run(tmp_path / "run", load_preset(preset), problems).plan()
     training, held_out = split_problems(plan)

@@ -12,6 +12,7 @@ import pytest
 import d2p
 from d2p.budget import Budget
 from d2p.calculus.kernel import Kernel
+from d2p.calculus.state import Outcome
 from d2p.data.examples import examples
 from d2p.errors import InputError, OutOfTime
 from d2p.export.latex import proof_as_latex
@@ -126,7 +127,7 @@ def test_finishing_keeps_the_moves_made_and_says_when_they_lead_nowhere(proofs):
         "cnf(a, axiom, p | ~q). cnf(b, axiom, q | ~r). cnf(d, axiom, p). fof(c, conjecture, p)."
     )
     astray = [matrix.first_start, matrix.literals_of(1)[0]]
-    assert finish(matrix, astray, unguided_strategies(matrix), Budget()) == (None, True)
+    assert finish(matrix, astray, unguided_strategies(matrix), Budget()) == Outcome(saturated=True)
 
 
 def test_a_side_line_keeps_the_main_one():

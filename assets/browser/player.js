@@ -178,7 +178,7 @@ export class Player {
       ["bound", frame.bound != null && [`${+frame.bound.toFixed(2)}`]],
       ["goal", goal.parent && [versionAt(goal, when).text]],
       ["path", goal.parent && (texts.length ? texts : [html("em", {}, "empty")])],
-      [repeats ? rule : "connection", move?.partner && [step.connection.join(repeats ? "  is  " : "  ⟷  ")]],
+      [repeats ? rule : "connection", move?.partner && [step.connection.join(repeats ? "  is  " : "  against  ")]],
       ["unifier", move?.partner && (step.unifier.length ? step.unifier.map((pair) => pair.join(" ↦ ")) : [html("em", {}, "nothing to bind")])],
       ["source", source && [[html("b", {}, source.name), step.clause == null && html("em", {}, " gave the goal")], source.formula]],
       ["clause", source && step.clause != null && [source.clause]],

@@ -107,7 +107,10 @@ def new_store(code: Code, nodes: int = 256, variables: int = 1024) -> Store:
 
 
 def doubled(code: Code, store: Store) -> Store:
-    larger = new_store(code, 2 * len(store.nodes), 2 * len(store.bindings))
+    """With twice the room for variables if they may have run out, and otherwise for nodes."""
+    nodes, variables, registers = len(store.nodes), len(store.bindings), store.registers[0]
+    is_short = registers["variables"] + 2 * registers["widest"] > variables
+    larger = new_store(code, *((nodes, 2 * variables) if is_short else (2 * nodes, variables)))
     for old, new in zip(store, larger, strict=True):
         new[: len(old)] = old
     return larger

@@ -18,7 +18,7 @@ from d2p.calculus.proof_writing import (
     proof_as_json,
     proof_as_tptp,
 )
-from d2p.errors import ProofRejected, TPTPSyntaxError
+from d2p.errors import Inappropriate, ProofRejected, TPTPSyntaxError
 from d2p.files import check_version
 from d2p.logic.clauses import TRANSLATIONS, clausal_form
 from d2p.logic.formulas import deep_recursion
@@ -36,6 +36,8 @@ def check_printed(problem: Problem, text: str) -> Proof:
         proof, claims = (_from_json if text.lstrip().startswith("{") else _from_tptp)(problem, text)
     except TPTPSyntaxError as error:
         raise ProofRejected(f"{error} (a proof is read as TPTP or JSON, not as readable text)") from None
+    except Inappropriate as error:
+        raise ProofRejected(str(error)) from None
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise ProofRejected(f"the proof is malformed ({type(error).__name__}: {error})") from None
     if wrong := set(claims) - {proof.status}:
@@ -45,8 +47,8 @@ def check_printed(problem: Problem, text: str) -> Proof:
 
 def _from_json(problem: Problem, text: str) -> tuple[Proof, list[str]]:
     result = json.loads(text)
-    if not (written := result["proof"]):
-        raise ProofRejected("there is no proof in it")
+    if not (written := result.get("proof")):
+        raise ProofRejected("there is no proof in it, as `d2p prove --json` prints one")
     check_version(written, FORMAT_VERSION, "the proof")
     proof = _checked(problem, written["translation"], written["steps"])
     if differing := [key for key, value in proof_as_json(proof).items() if written[key] != value]:

@@ -82,6 +82,8 @@ def explain_step(proof: Proof, step: Step) -> str:
     signature = proof.form.signature
     source = "" if step.partner else proof.form.clauses[step.clause].label
     if step.goal is None:
+        is_negated = any(s.role in CONJECTURE_ROLES for s in proof.form.clauses[step.clause].sources)
+        source = f"the negation of {source}" if is_negated else source
         return f"Start with {show_clause(step.literals, signature)}, from {source}."
     goal = show_literal(proof.literal(step.goal), signature)
     if step.partner is None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from d2p.calculus.matrix import Matrix
 from d2p.errors import InputError
+from d2p.logic.interpretation import Interpretation
 from d2p.logic.terms import Literal, Term
 
 
@@ -49,6 +50,7 @@ class Outcome(NamedTuple):
 
     actions: list[int] | None = None
     saturated: bool = False
+    countermodel: Interpretation | None = None  # It has been checked against the formulas.
 
 
 class Engine(ABC):

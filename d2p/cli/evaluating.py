@@ -10,7 +10,6 @@ from d2p.cli.arguments import (
     Options,
     add_command,
     add_json,
-    add_model,
     add_workers,
     announce_compilation,
     positive_float,
@@ -47,7 +46,9 @@ def register_table(benchmarks: Commands) -> None:
     add("--planners", choices=_CONTESTANTS, nargs="+", metavar="P", help="default: all that are installed")
     add("--problems", type=positive_int, metavar="N", help="a seeded sample of each set (default: all)")
     add("--out", type=Path, metavar="FOLDER", help="for results and plots (default: the workspace's results)")
-    add_model(parser)
+    add(
+        "--model", action="append", metavar="M", help="a checkpoint, a run or `shipped`; repeat it to compare"
+    )
     add_workers(parser)
     _add_fresh(parser)
     add_json(parser)
@@ -90,10 +91,12 @@ def table(options: Options) -> None:
     from d2p.measure.table import Comparison, installed
 
     times = options.time or ([] if options.inferences else [1.0])
-    limits = [Conditions(model=options.model, inferences=limit) for limit in options.inferences]
-    limits += [Conditions(model=options.model, time=limit) for limit in times]
+    limits = [Conditions(inferences=limit) for limit in options.inferences]
+    limits += [Conditions(time=limit) for limit in times]
     planners = options.planners or installed(_CONTESTANTS)
     with open_executor(options.workers, options.ray) as executor:
-        comparison = Comparison(planners, limits, executor, options.out, options.fresh)
+        comparison = Comparison(
+            planners, limits, executor, options.out, options.fresh, options.model or [None]
+        )
         rows = comparison.table(options.sets, options.problems)
     print_figures(rows, options.json)

@@ -15,7 +15,7 @@ from d2p.threads import use_one_thread
 from d2p.workspace import move_workspace
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _dispatch(arguments: Sequence[str] | None) -> int:
     parser = argparse.ArgumentParser("d2p", description="Dreaming to Prove: a theorem prover that learns.")
     parser.add_argument("--version", action="version", version=f"d2p {__version__}")
     add_workspace(parser)
@@ -27,8 +27,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         move_workspace(options.workspace)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("d2p").setLevel(logging.INFO)
+    return int(options.run(options) or 0)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        return int(options.run(options) or 0)
+        return _dispatch(arguments)
     except D2PError as error:
         print(f"d2p: {error}", file=sys.stderr)
     except BrokenPipeError:

@@ -26,9 +26,14 @@ from d2p.logic.problem import Problem, load, parse, read_file, read_text
 from d2p.output import format_result, status_line
 from d2p.search.names import BONUS, HORIZON, MAX_SIMULATIONS, PLANNERS, SELECTION, SELECTIONS, Tuning
 
+_SIGNALLED: dict[int, str] = {signal.SIGINT: "User", signal.SIGTERM: "User", signal.SIGXCPU: "Timeout"}
+_ABOUT_EXIT = """The exit status is 0 whenever a search ran, whatever it found.
+To fail unless there is a proof: d2p prove FILE | d2p check FILE -. For many files, see d2p eval."""
+
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "prove", prove)
+    parser.epilog = _ABOUT_EXIT
     parser.add_argument("file", metavar="FILE", help=PROBLEM_HELP)
     add_search(parser)
     about = "cores to spread the portfolio over (default: 1)"
@@ -89,6 +94,8 @@ def _read_problem(file: str, typed: str | None, budget: Budget = UNLIMITED) -> P
 
 
 def _standard_input(file: str) -> str | None:
+    if file == "-" and sys.stdin is None:
+        raise InputError("standard input is closed")
     return read_text(sys.stdin.buffer, "standard input") if file == "-" else None
 
 
@@ -100,12 +107,15 @@ def prove(options: Options) -> None:
         failure = {"problem": name, "status": status, "message": message, "proof": None}
         print(json.dumps(failure) if options.style == "json" else status_line(status, name), flush=True)
 
-    def interrupt(*_: object) -> None:
+    def interrupt(number: int, _: object) -> None:
         # KeyboardInterrupt would be swallowed, or garbled, inside the compiler and compiled calls.
-        report("User", "interrupted")
+        report(_SIGNALLED[number], "interrupted")
+        if number != signal.SIGINT:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
         os._exit(INTERRUPTED)
 
-    previous = signal.signal(signal.SIGINT, interrupt)
+    previous = {number: signal.signal(number, interrupt) for number in _SIGNALLED}
     try:
         typed = _standard_input(options.file)
         announce_compilation()
@@ -125,7 +135,8 @@ def prove(options: Options) -> None:
         report("MemoryOut", "out of memory")
         raise
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)
     print(format_result(result, options.style))
 
 
@@ -141,4 +152,5 @@ def check(options: Options) -> None:
         proof = check_printed(problem, read_file(Path(options.proof)) if typed is None else typed)
     except ProofRejected as error:
         raise ProofRejected(f"proof rejected: {error}") from None
-    print(f"The proof is right: {len(proof.steps)} steps show {proof.status}.")
+    steps = f"{len(proof.steps)} steps show" if proof.steps[1:] else "1 step shows"
+    print(f"The proof is right: {steps} {proof.status}.")

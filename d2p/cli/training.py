@@ -158,8 +158,12 @@ def _train_with_bar(trainer: "Trainer", run: "RunFolder") -> "Progress":
             facts = [f"{bar.format_interval(line['seconds_left'])} left", f"step {line['step']}"]
             facts.append(f"{line['proofs']} proofs")
             if "proved_held_out" in latest:
-                rates = latest["proved_held_out"], latest["proved_held_out_unguided"]
-                facts.append("held out {:.0%} (unguided {:.0%})".format(*rates))
+                rates = (
+                    latest["proved_held_out"],
+                    latest["held_out_problems"],
+                    latest["proved_held_out_unguided"],
+                )
+                facts.append("held out {:.0%} of {:.0f} (unguided {:.0%})".format(*rates))
             bar.unit = ", ".join(facts)
             bar.update(line["seconds"] / (line["seconds"] + line["seconds_left"]) - bar.n)
 

@@ -155,6 +155,7 @@ class Clausifier:
         return tuple(tokens)
 
     def _invent(self, origin: Origin, arguments: list[int]) -> Term:
+        self._spend(len(arguments))
         serial = next(self._serials[origin])
         return (self._signature.invent(origin, len(arguments), serial), *arguments)
 

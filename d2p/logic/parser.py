@@ -30,7 +30,7 @@ class FormulaParser:
     def __init__(self, scanner: Scanner, signature: Signature, name: str) -> None:
         self._scanner, self._signature, self._name = scanner, signature, name
         self._scope: dict[str, int] = {}
-        self._variable_count = 0
+        self._variable_count, self._ever_bound = 0, set[str]()
         self._allow_free = False
 
     def fof(self) -> Formula:
@@ -97,7 +97,7 @@ class FormulaParser:
         if self._allow_free:
             raise scanner.error(TPTPSyntaxError, "a cnf clause has no quantifiers: use fof")
         is_universal = scanner.take() == "!"
-        scanner.expect("[")
+        scanner.expect("[", "for all is ![X]:, there exists is ?[X]:, and negation is ~")
         shadowed: dict[str, int | None] = {}
         while True:
             if not "A" <= scanner.token < "[":
@@ -187,14 +187,20 @@ class FormulaParser:
             raise scanner.error(TPTPSyntaxError, cause, position)
         if name not in self._scope:
             if not self._allow_free:
-                cause = f"variable {name} is free in formula {self._name}; a fof formula is closed"
-                raise scanner.error(SemanticError, cause, position)
+                raise scanner.error(SemanticError, self._about_free(name), position)
             self._bind(name)
         return self._scope[name]
+
+    def _about_free(self, name: str) -> str:
+        advice = f"bind it with ![{name}]: or ?[{name}]:, or if it is a name, start it with a small letter"
+        if name in self._ever_bound:
+            advice = f"its quantifier reaches only what comes next, so add brackets: [{name}]: ( … )"
+        return f"variable {name} is free in formula {self._name}; {advice}"
 
     def _bind(self, name: str) -> None:
         self._scope[name] = ~self._variable_count
         self._variable_count += 1
+        self._ever_bound.add(name)
 
     def _check_nesting(self, depth: int) -> None:
         if depth > MAX_NESTING:

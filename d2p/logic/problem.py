@@ -4,7 +4,6 @@ fof(name, role, formula, annotations…).    include('file', [name, …]).
 """
 
 import os
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +14,13 @@ import webencodings
 from d2p.budget import UNLIMITED, Budget
 from d2p.errors import Inappropriate, InputError, LimitExceeded, SemanticError
 from d2p.logic.formulas import Formula, deep_recursion
+from d2p.logic.includes import fence_around, find_include
 from d2p.logic.parser import LANGUAGES_READ, FormulaParser
 from d2p.logic.scanner import Scanner, unquoted
 from d2p.logic.terms import Signature
 
 MAX_BYTES = 64 * 2**20
 MAX_INCLUDE_DEPTH = 100
-FENCE_FILE = ".fence"  # Problems below a folder that holds this include only from it and from $TPTP.
 
 CONJECTURE_ROLES = ("conjecture", "question")
 _ROLES = {
@@ -80,7 +79,7 @@ def load(path: str | os.PathLike[str], budget: Budget = UNLIMITED) -> Problem:
 def parse(
     text: str, file: str = "problem", folder: Path | None = None, budget: Budget = UNLIMITED
 ) -> Problem:
-    """Reads TPTP text. Includes are looked for in `folder`, then under $TPTP."""
+    """Reads TPTP text. `folder` is where includes are looked for first."""
     reader = _Reader(folder, budget)
     with deep_recursion():
         statements = reader.statements(text, file, folder)
@@ -98,8 +97,7 @@ class _Reader:
 
     @cached_property
     def _fence(self) -> Path | None:
-        around = (self._folder.resolve() / FENCE_FILE).parents if self._folder else ()
-        return next((folder for folder in around if os.path.exists(folder / FENCE_FILE)), None)
+        return fence_around(self._folder)
 
     def statements(self, text: str, file: str, folder: Path | None) -> list[Statement]:
         scanner = Scanner(text, file, self._budget)
@@ -112,9 +110,11 @@ class _Reader:
             elif scanner.token in ("thf", "tff", "tcf", "tpi"):
                 raise scanner.error(Inappropriate, f"this is {scanner.token}. {LANGUAGES_READ}")
             else:
-                raise scanner.unexpected("fof, cnf or include")
+                raise scanner.unexpected(
+                    "fof, cnf or include", "a statement is such as fof(name, axiom, likes(ann, bob))."
+                )
             scanner.expect(")")
-            scanner.expect(".")
+            scanner.expect(".", "the statement before it must end with a full stop")
         return list(dict.fromkeys(statements))
 
     def _statement(self, scanner: Scanner) -> Statement:
@@ -139,7 +139,7 @@ class _Reader:
         if not (scanner.at_word() and scanner.token[0] == "'"):
             raise scanner.unexpected("a file name in single quotes")
         try:
-            path = _find_include(re.sub(r"\\(.)", r"\1", scanner.take()[1:-1]), folder, self._fence)
+            path = find_include(scanner.take(), folder, self._fence)
         except FileNotFoundError as error:
             raise scanner.error(InputError, str(error), position) from None
         name = path.name if self._fence else str(path)
@@ -159,24 +159,6 @@ class _Reader:
         if missing := selection - {statement.name for statement in statements}:
             raise scanner.error(InputError, f"{name} has no formula {min(missing)}", position)
         return [statement for statement in statements if statement.name in selection]
-
-
-def _find_include(file: str, folder: Path | None, fence: Path | None) -> Path:
-    library = os.environ.get("TPTP")
-    places = [Path(place) / file for place in (folder, library) if place]
-    looked = f"looked for {' and '.join(map(str, places))}; " if places else ""
-    if fence and folder:
-        # A browser uploads files without their folders, so the bare name counts too.
-        places = [folder.resolve() / file, fence / file, fence / Path(file).name, *places[1:]]
-        places = [Path(os.path.abspath(place)) for place in places]
-        roots = [os.path.abspath(root) for root in (fence, library) if root]
-        places = [place for place in places if any(map(place.is_relative_to, roots))]
-        looked = "an upload reaches only the files uploaded with it and those under $TPTP; "
-    for place in places:
-        if os.path.isfile(place):
-            return place.resolve()
-    advice = "the TPTP variable " + (f"is {library}" if library else "is not set")
-    raise FileNotFoundError(f"cannot find included file {file}: {looked}{advice}")
 
 
 def _selection(scanner: Scanner) -> set[str] | None:

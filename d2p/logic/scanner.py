@@ -5,19 +5,19 @@ import re
 from d2p.budget import UNLIMITED, Budget
 from d2p.errors import D2PError, TPTPSyntaxError
 
+# A quote or a comment that is never closed is scanned once, not again from each of its characters.
 _TOKEN = re.compile(
     r"""(?: [\s\ufeff]+ | %[^\r\n]* | /\*.*?\*/ )*+
     ( \${0,2}[A-Za-z][A-Za-z0-9_]*
     | [(),:&\[\]]
     | <=> | <~> | => | <= | ~\| | ~& | != | ->
-    | '(?:[^'\\\r\n\ufffd]|\\['\\])++'
-    | "(?:[^"\\\r\n\ufffd]|\\["\\])*+"
+    | (?<!\\)'(?:[^'\\\r\n\ufffd]|\\['\\])++'
+    | (?<!\\)"(?:[^"\\\r\n\ufffd]|\\["\\])*+"
     | [+-]?[0-9]+(?:/[0-9]+|(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?)
-    | /\* | . | \Z )""",
+    | /\*.* | . | \Z )""",
     re.VERBOSE | re.DOTALL,
 )
 _LOWER_WORD = re.compile(r"[a-z][A-Za-z0-9_]*")
-_LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _TOKENS_PER_TIME_CHECK = 2048
 
 _BAD_QUOTE = "quoted text is UTF-8, ends on its line, and escapes only its quote and \\"
@@ -30,11 +30,11 @@ _HINTS = {
     "#": "a comment starts with %",
     "_": "a symbol starts with a small letter, a variable with a capital",
     **dict.fromkeys(["-", "¬"], "negation is ~"),
-    **dict.fromkeys(["->", "→", "⇒"], "implication is =>"),
-    **dict.fromkeys("↔⇔", "equivalence is <=>"),
-    **dict.fromkeys("∧^", "conjunction is &"),
+    **dict.fromkeys(["->", "→", "⇒", "implies", "then"], "implication is =>"),
+    **dict.fromkeys(["↔", "⇔", "iff"], "equivalence is <=>"),
+    **dict.fromkeys(["∧", "^", "and"], "conjunction is &"),
     **dict.fromkeys("‘’“”", "use straight quotes"),
-    "∨": "disjunction is |",
+    **dict.fromkeys(["∨", "or"], "disjunction is |"),
     "≠": "inequality is !=",
     "∀": "for all is ![X]:",
     "∃": "there exists is ?[X]:",
@@ -86,9 +86,9 @@ class Scanner:
         self.take()
         return True
 
-    def expect(self, token: str) -> None:
+    def expect(self, token: str, hint: str = "") -> None:
         if self.token != token:
-            raise self.unexpected(f"'{token}'")
+            raise self.unexpected(f"'{token}'", hint)
         self.take()
 
     def at_word(self) -> bool:
@@ -98,14 +98,16 @@ class Scanner:
     def at_number(self) -> bool:
         return "0" <= self.token.lstrip("+-") < ":"
 
-    def unexpected(self, wanted: str) -> D2PError:
-        found = repr(self.token[:40]) if self.token else "the end of the file"
-        hint = f" ({_HINTS[self.token]})" if self.token in _HINTS else ""
+    def unexpected(self, wanted: str, hint: str = "") -> D2PError:
+        token = "/*" if self.token.startswith("/*") else self.token
+        found = repr(token[:40]) if token else "the end of the file"
+        hint = f" ({hint})" if (hint := _HINTS.get(token, hint)) else ""
         return self.error(TPTPSyntaxError, f"expected {wanted}, found {found}{hint}")
 
     def error(self, kind: type[D2PError], cause: str, position: int | None = None) -> D2PError:
         start = self.position if position is None else position
-        lines = _LINE_BREAK.split(self.text[:start])
-        error = kind(f"{self.file}, line {len(lines)}, column {len(lines[-1]) + 1}: {cause}")
+        before = self.text[:start].replace("\r\n", "\n").replace("\r", "\n")
+        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+        error = kind(f"{self.file}, line {line}, column {column}: {cause}")
         error.span = self.file, start, next(_TOKEN.finditer(self.text, start)).end()
         return error

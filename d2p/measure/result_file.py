@@ -14,7 +14,8 @@ from d2p.data.sets import short_name
 from d2p.errors import InputError
 from d2p.executor import Executor
 from d2p.files import append_lines, as_lines, exclusively, write_atomically
-from d2p.measure.conditions import Conditions, digest
+from d2p.measure.checksums import checksums_of
+from d2p.measure.conditions import Conditions
 from d2p.measure.evaluation import Evaluator
 from d2p.measure.results import Record, parse_results
 from d2p.progress import progress_bar
@@ -44,7 +45,7 @@ def evaluate_into(
     """The records of the `wanted` problems, by default all. Only those that `file` lacks are attempted."""
     stamp, evaluator = conditions.stamp(), Evaluator(conditions)
     names = list(problems if wanted is None else wanted)
-    checksums = {name: _checksum(problem) for name, problem in problems.items()}
+    checksums = checksums_of(problems)
 
     def missing_from(records: dict[str, Record]) -> Iterator[Record]:
         missing = {n: problems[n] for n in names if n not in records}
@@ -104,10 +105,3 @@ def _reusable(file: Path, still_holds: Callable[[Record], bool]) -> list[Record]
 
 def _is_stream(file: Path) -> bool:
     return str(file).startswith(("/dev/std", "/dev/fd/")) or (file.exists() and not file.is_file())
-
-
-def _checksum(problem: Path) -> str | None:
-    try:
-        return digest([problem.read_bytes()])
-    except OSError:  # Its attempt will say why.
-        return None

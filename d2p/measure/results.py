@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from d2p.errors import InputError
+from d2p.files import as_csv
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -46,6 +47,12 @@ def read_results(file: str | os.PathLike[str]) -> list[Record]:
         return parse_results(Path(file).read_bytes(), file)
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
+
+
+def results_as_csv(results: Mapping[str, Sequence[Record]]) -> str:
+    columns = ["problem", "status", "inferences", "seconds", "steps"]
+    rows = [[label, *map(record.get, columns)] for label, records in results.items() for record in records]
+    return as_csv([["results", *columns], *rows])
 
 
 def proved(records: Sequence[Record]) -> list[Record]:
@@ -94,5 +101,5 @@ def proved_against_time(results: Mapping[str, Sequence[Record]]) -> "go.Figure":
             text=[escape(problem, quote=False) for problem in problems],
             hovertemplate="%{text}<br>%{y} proved within %{x:.3g} s",
         )
-    figure.update_xaxes(title="seconds for each problem", type="log")
+    figure.update_xaxes(title="seconds for each problem", type="log", minorloglabels="complete")
     return figure.update_yaxes(title="problems proved", rangemode="tozero").update_layout(showlegend=True)

@@ -13,9 +13,9 @@ from d2p.executor import Executor
 from d2p.files import write_atomically
 from d2p.measure.conditions import EPROVER, Conditions
 from d2p.measure.evaluation import sample_of
-from d2p.measure.plot import curves_as_svg
+from d2p.measure.plot import printed
 from d2p.measure.result_file import evaluate_into, usual_file
-from d2p.measure.results import Record, proved
+from d2p.measure.results import Record, proved, proved_against_time
 
 _PROGRAMS = {"leancop": "swipl", EPROVER: "eprover"}
 log = logging.getLogger(__name__)
@@ -35,36 +35,55 @@ class Comparison:
     executor: Executor
     folder: Path | None = None
     fresh: bool = False
+    models: Sequence[str | None] = (None,)
 
     def table(self, set_names: Sequence[str], sample: int | None) -> list[dict[str, Any]]:
         """A row for each planner, and a column for each set and limit. E has no limit on inferences."""
         sets = {name: open_set(name) for name in set_names}
         if len(set(map(short_name, sets))) < len(sets):
             raise InputError("two of the sets have one name, so their results would share a folder")
-        rows: dict[str, dict[str, Any]] = {planner: {"planner": planner} for planner in self.planners}
+        if len({short_name(model) for model in self.models if model}) < len(self.models) - (
+            None in self.models
+        ):
+            raise InputError("two of the models have one name, so their results would share a file")
+        rows: dict[str, dict[str, Any]] = {label: {"planner": label} for label in self._contestants()}
         for name, problems in sets.items():
             wanted = list(sample_of(problems, sample))
             for limit in self.limits:
                 column = f"{short_name(name)} ({len(wanted):,}), {limit.limits}"
                 log.info("%s", column)
                 results = self._results(name, problems, wanted, limit)
-                for planner, row in rows.items():
-                    row[column] = len(proved(results[planner])) if planner in results else None
+                for label, row in rows.items():
+                    row[column] = len(proved(results[label])) if label in results else None
                 if limit.time is not None:
-                    plot = usual_file(name, limit._replace(planner="proved"), self.folder).with_suffix(".svg")
-                    write_atomically(plot, curves_as_svg(results, column).encode())
+                    plot = usual_file(
+                        name,
+                        limit._replace(planner="proved", model=None if self.models[1:] else self.models[0]),
+                        self.folder,
+                    ).with_suffix(".svg")
+                    write_atomically(
+                        plot, printed(proved_against_time(results).update_layout(title=column), "svg")
+                    )
                     log.info("The plot is %s", plot)
         return list(rows.values())
+
+    def _contestants(self) -> dict[str, Conditions]:
+        """With several models, a planner that uses one has a row for each."""
+        everyone = [Conditions(planner, model) for planner in self.planners for model in self.models]
+        return {
+            f"{one.planner}, {short_name(one.model)}"
+            if one.model and self.models[1:] and one.uses_model
+            else one.planner: one
+            for one in everyone
+        }
 
     def _results(
         self, name: str, problems: dict[str, Path], wanted: list[str], limit: Conditions
     ) -> dict[str, list[Record]]:
         results = {}
-        for planner in self.planners:
-            if planner != EPROVER or limit.inferences is None:
-                conditions = limit._replace(planner=planner)
+        for label, contestant in self._contestants().items():
+            if contestant.planner != EPROVER or limit.inferences is None:
+                conditions = contestant._replace(time=limit.time, inferences=limit.inferences)
                 file = usual_file(name, conditions, self.folder)
-                results[planner] = evaluate_into(
-                    file, problems, conditions, self.executor, wanted, self.fresh
-                )
+                results[label] = evaluate_into(file, problems, conditions, self.executor, wanted, self.fresh)
         return results

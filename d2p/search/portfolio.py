@@ -1,6 +1,7 @@
 """What `auto` and `paths` run, and in what shares."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -12,9 +13,11 @@ from d2p.budget import Budget
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.prices import CopyPrices
 from d2p.calculus.state import Outcome
+from d2p.errors import OutOfTime
 from d2p.model.copy_pricer import CopyPricer, plain_copy_prices
 from d2p.model.graph_network import can_price
 from d2p.model.structure import StructureEncoder
+from d2p.search.countermodels import CountermodelSearch
 from d2p.search.deepening import in_turns
 from d2p.search.ground.search import Pace, PathSearch
 from d2p.search.priced import begin_priced_search, unguided_strategies
@@ -26,6 +29,7 @@ _PRICED_SHARE, _UNGUIDED_SHARE, _RESTART_SHARE = 0.05, 0.1, 1.0
 _PRICED_LEAD = 2_000 / _PRICED_SHARE  # It is the best at first, and its proofs are short.
 _RESTART_WAIT, _RESTART_NOISE, _FIRST_RESTART_COPIES = 300_000, 0.3, 5_000
 _RESTART_GROWTHS, _RESTART_AGE_WEIGHTS = (0.1, 0.3), (0.2, 1.0)
+_COUNTERMODEL_SHARE, _EXPLAINING_INFERENCES = 0.05, 100_000
 _PACE, _AGE_WEIGHT = Pace(growth=0.15, slack=0.2), 0.6
 _SELECT_FROM, _FEWEST_SELECTED, _SELECTION_WAIT = 250, 32, 60_000
 
@@ -36,7 +40,19 @@ class Guides(NamedTuple):
 
 
 def auto(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcome:
-    """A moment of unguided search, which needs no model and gives short proofs; then everything."""
+    """Where a complete search has shown that there is no proof, a countermodel says why."""
+    outcome = _everything(guides, workers, matrix, budget)
+    if outcome.saturated and outcome.countermodel is None and can_price(matrix):
+        aside = Budget(budget.seconds_left, _EXPLAINING_INFERENCES)
+        with suppress(OutOfTime):
+            return outcome._replace(
+                countermodel=CountermodelSearch(matrix.form, aside).finish(aside).countermodel
+            )
+    return outcome
+
+
+def _everything(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcome:
+    """A moment of unguided search, which needs no model and gives short proofs; then all the searches."""
     unguided = in_turns(matrix, unguided_strategies(matrix))
     unguided.run(budget, min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left)))
     if unguided.outcome and unguided.outcome != Outcome():
@@ -47,9 +63,10 @@ def auto(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcom
         return [priced, *_later(_path_searches(guides.pricer, part, streams), _PRICED_LEAD)]
 
     entrants = _with_selections(guided, matrix, budget, workers)
-    return side_by_side(
-        [*entrants, Entrant(_UNGUIDED_SHARE, lambda _: unguided, _PRICED_LEAD)], budget, workers
-    )
+    entrants.append(Entrant(_UNGUIDED_SHARE, lambda _: unguided, _PRICED_LEAD))
+    if can_price(matrix):
+        entrants.append(Entrant(_COUNTERMODEL_SHARE, partial(CountermodelSearch, matrix.form), _RESTART_WAIT))
+    return side_by_side(entrants, budget, workers)
 
 
 def paths(guides: Guides, workers: int, matrix: Matrix, budget: Budget) -> Outcome:

@@ -71,7 +71,8 @@ class Collection:
         }
 
     def _jobs(self, planner: str, tasks: Tasks, first: int, count: int) -> Iterator[Job]:
-        names, together = tasks.in_turn(first, count, self._config.seed), _PLAYED_TOGETHER.get(planner, 1)
+        order = self._config.split_seed if planner.startswith("held_out") else self._config.seed
+        names, together = tasks.in_turn(first, count, order), _PLAYED_TOGETHER.get(planner, 1)
         queries = []
         for place in range(0, count, together):
             usable = [name for name in names[place : place + together] if name not in tasks.unusable]

@@ -20,7 +20,16 @@ from d2p.rl.returns import Target
 from d2p.search.names import BONUS, SELECTION, Bonus, Tuning
 
 STAGE_LENGTHS = ("iterations", "minutes")
-_WHOLE_RUN = ("seed", "device", "workers", "checkpoint_seconds", "kept_checkpoints", "tensorboard", "stages")
+_WHOLE_RUN = (
+    "seed",
+    "split_seed",
+    "device",
+    "workers",
+    "checkpoint_seconds",
+    "kept_checkpoints",
+    "tensorboard",
+    "stages",
+)
 _MOST_DRIFT = 0.1
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -118,6 +127,7 @@ class PathConfig(Settings):
 
 class TrainConfig(Settings):
     seed: int = Field(0, ge=0, lt=2**63)
+    split_seed: NonNegativeInt = 0  # Of the held-out tenth. Apart from `seed`, so that runs can be compared.
     minutes: PositiveFloat = 10.0
     iterations: PositiveInt | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"

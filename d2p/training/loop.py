@@ -162,6 +162,7 @@ class Trainer:
         rate = solve_rate("held_out", self._held_out, weights)
         if rate is not None and progress.unguided_rate is not None:
             self._figures.note({"proved_held_out": rate, "proved_held_out_unguided": progress.unguided_rate})
+            self._figures.add("held_out_problems", min(config.validation_problems, len(self._held_out.names)))
         rate = solve_rate("held_out_paths", self._held_out, weights) if config.paths.problems else None
         if rate is not None:
             self._figures.note({"proved_held_out_paths": rate})

@@ -104,7 +104,8 @@ class RunFolder:
         try:
             stored = json.loads(self._plan_file.read_bytes())
             check_version(stored, FORMAT_VERSION, self._plan_file)
-            config = validated(stored["config"], self._plan_file)
+            # A run from before `split_seed` was split by its own seed.
+            config = validated({"split_seed": stored["config"]["seed"]} | stored["config"], self._plan_file)
             return RunPlan(config, stored["problems"], stored["valid"], stored["start_from"])
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{self._plan_file} is damaged: {error}") from None

@@ -52,7 +52,7 @@ def split_problems(plan: RunPlan) -> tuple[dict[str, Path], dict[str, Path]]:
     problems = open_set(plan.problems)
     if plan.valid is not None:
         return problems, open_set(plan.valid)
-    order = np.random.default_rng(plan.config.seed).permutation(len(problems))
+    order = np.random.default_rng(plan.config.split_seed).permutation(len(problems))
     names = list(problems)
     held_out = {names[index]: problems[names[index]] for index in order[: len(names) // 10]}
     training = {name: file for name, file in problems.items() if name not in held_out}

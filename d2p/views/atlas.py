@@ -1,7 +1,5 @@
 """The latent space of several problems together: its points, their properties and their neighbours."""
 
-import csv
-import io
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -11,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from d2p.calculus.matrix import Matrix
+from d2p.files import as_csv
 from d2p.logic.notation import Notation
 from d2p.model.networks import Model
 from d2p.views.projection import nearest, principal_axes
@@ -72,18 +71,12 @@ class Atlas:
 
     def as_csv(self, indices: Sequence[int], points: np.ndarray) -> str:
         """These items with their properties, their places in `points`, and their vectors."""
-        output = io.StringIO()
         axes, width = "xyz"[: points.shape[1]], self.vectors.shape[1]
-        writer = csv.writer(output)
-        writer.writerow([self.kind[:-1], *PROPERTIES, *axes, *[f"v{place}" for place in range(width)]])
+        rows: list[list[object]] = [[self.kind[:-1], *PROPERTIES, *axes, *[f"v{n}" for n in range(width)]]]
         for index in indices:
             properties = [read(self.items[index], self.matrix_of(index)) for read in PROPERTIES.values()]
-            cells = [self.text(index, tptp=True), *properties, *points[index], *self.vectors[index]]
-            # A spreadsheet would run text that begins like a formula.
-            writer.writerow(
-                [f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@")) else c for c in cells]
-            )
-        return output.getvalue()
+            rows.append([self.text(index, tptp=True), *properties, *points[index], *self.vectors[index]])
+        return as_csv(rows)
 
     def neighbours(self, index: int, count: int = 6) -> list[tuple[int, float]]:
         """By distance in the latent space itself, not in a projection."""

@@ -10,11 +10,12 @@ from d2p.calculus.layout import EXTENSION, ROOT, START
 from d2p.calculus.matrix import Matrix
 from d2p.calculus.proof import RULES, Position, Proof
 from d2p.errors import LimitExceeded
-from d2p.logic.notation import MOST_TOKENS, Notation
+from d2p.logic.notation import MOST_TOKENS, Notation, clipped
 from d2p.logic.terms import Literal, Term
 from d2p.views.dead_ends import why_stuck
 
 MOST_ACTIONS = 20_000
+_LONGEST_CASES = 120
 
 
 class ToldStep(NamedTuple):
@@ -164,13 +165,17 @@ class Narrator(Kernel):
         if step.partner is None:
             negated = step.clause is not None and self.matrix.from_conjecture[step.clause]
             origin = f"the negated conjecture, {source}" if negated else source
-            return step._replace(sentence=f"Start with a clause from {origin}: each literal becomes a goal.")
+            return step._replace(
+                sentence=f"Start with a clause from {origin}: each literal is a case to rule out."
+            )
         goal, partner = step.connection
-        left = len(step.literals) - 1
-        outcome = f"leaves {left} new goal{'s' * (left > 1)}" if left else "closes its branch"
+        left = [text for place, text in enumerate(step.literals) if place != step.partner.place]
+        cases = clipped(self.notation.disjunction(left), _LONGEST_CASES)
+        follows = f"Then {cases}, by {source}: {'each case' if left[1:] else 'that'} is to be ruled out."
+        closes = "so this branch closes."
         sentences = {
-            "extension": f"{goal} meets its opposite in a clause from {source}, which {outcome}.",
-            "reduction": f"{goal} contradicts {partner} on its own path, which closes its branch.",
+            "extension": f"Suppose {goal}. {follows if left else f'That contradicts {source}, {closes}'}",
+            "reduction": f"Suppose {goal}. That contradicts {partner} on its own path, {closes}",
             "lemma": f"{goal} has been closed before, so it needs no second proof.",
             "reuse": f"{goal} was closed on another branch, by a proof that holds on this one too.",
         }

@@ -2,17 +2,21 @@
 
 import shlex
 import shutil
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from d2p.data.sets import short_name
 from d2p.errors import InputError
+from d2p.files import as_csv
 from d2p.training.launch import new_run, train_in_background, unused_run_path
 from d2p.training.presets import load_preset
 from d2p.training.proof_log import FoundProof
 from d2p.training.run_folder import RunFolder, RunPlan
 
 LONGEST_NAME = 60
+
+Metrics = Sequence[Mapping[str, Any]]
 
 
 class Launch(NamedTuple):
@@ -67,6 +71,28 @@ def plan_as_table(plan: RunPlan) -> dict[str, str]:
         parts = {f"{name}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {name: value}
         table |= {key: "" if part in (None, ()) else str(part) for key, part in parts.items()}
     return table
+
+
+class HeldOutTest(NamedTuple):
+    """Runs with equal ones can be compared by their held-out rates."""
+
+    about: str
+    problems: str
+    split_seed: int
+
+
+def held_out_test(plan: RunPlan, metrics: Metrics) -> HeldOutTest:
+    count = next(
+        (f" of {line['held_out_problems']:,.0f}" for line in metrics if "held_out_problems" in line), ""
+    )
+    about = f"share{count} proved in {plan.config.validation_inferences:,} inferences"
+    return HeldOutTest(about, plan.valid or f"a tenth of {plan.problems}", plan.config.split_seed)
+
+
+def metrics_as_csv(runs: Mapping[str, Metrics]) -> str:
+    lines = [{"run": name, **line} for name, metrics in runs.items() for line in metrics]
+    columns = list({name: None for line in lines for name in line})
+    return as_csv([columns, *[map(line.get, columns) for line in lines]])
 
 
 def newly_proved(run: RunFolder) -> list[FoundProof]:

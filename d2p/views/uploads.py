@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from d2p.data.archives import unpack
 from d2p.data.store import kept, stored_folder
 from d2p.errors import InputError
-from d2p.logic.problem import FENCE_FILE
+from d2p.logic.includes import FENCE_FILE
 
 _ARCHIVE = re.compile(r"\.(zip|tar(\.\w+)?|tgz|tbz2?|txz)$", re.IGNORECASE)
 _UPLOADS = "uploads"

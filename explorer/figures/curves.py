@@ -7,15 +7,16 @@ from typing import Any
 import plotly.graph_objects as go
 
 from d2p.measure.results import COLOURS
+from d2p.views.runs import Metrics
 from explorer.figures.common import framed, plain
 
-Metrics = Sequence[Mapping[str, Any]]
 Runs = Mapping[str, Metrics]
 _Point = tuple[float | None, float | None, str]
 _GAP = (None, None, "")
 _MOST_POINTS, _WIDE_RANGE = 200, 30
 _INSET, _WIDTH, _HEIGHT = 0.22, 0.74, 0.62  # Of a small plot, as shares of its cell.
 _BELOW = {"orientation": "h", "y": -0.22}
+AXES = {"minutes": ("seconds", 60), "updates": ("step", 1)}
 THROUGHPUT = ("updates_per_second", "problems_per_second", "inferences_per_second", "memory_mb")
 
 
@@ -31,23 +32,25 @@ def names_in(runs: Runs, *prefixes: str) -> list[str]:
     )
 
 
-def curve(metrics: Metrics, name: str) -> dict[str, Any]:
-    """Against minutes. A long run's points are averaged in equal groups."""
+def curve(metrics: Metrics, name: str, against: str = "minutes") -> dict[str, Any]:
+    """Against one of AXES. A long run's points are averaged in equal groups."""
+    key, unit = AXES[against]
     seen = [line for line in metrics if line.get(name) is not None]
     size = len(seen) // _MOST_POINTS + 1
     groups = [seen[first : first + size] for first in range(0, len(seen), size)]
     return {
         "type": "scatter",
-        "x": [round(group[-1]["seconds"] / 60, 3) for group in groups],
+        "x": [round(group[-1][key] / unit, 3) for group in groups],
         "y": [sum(line[name] for line in group) / len(group) for group in groups],
         "mode": "lines+markers" if len(groups) < 12 else "lines",
     }
 
 
-def solve_rate_figure(runs: Runs) -> go.Figure:
+def solve_rate_figure(runs: Runs, against: str, scale: str) -> go.Figure:
     traces = [
-        curve(metrics, name)
+        curve(metrics, name, against)
         | {
+            "cliponaxis": False,
             "name": f"{plain(run)}: {guide}",
             "line": {
                 "color": _colour(index) if dash == "solid" or len(runs) > 1 else COLOURS[-1],
@@ -61,10 +64,10 @@ def solve_rate_figure(runs: Runs) -> go.Figure:
         )
     ]
     axes = {
-        "xaxis": {"title": "minutes", "rangemode": "nonnegative"},
-        "yaxis": {"tickformat": ".0%", "rangemode": "tozero"},
+        "xaxis": {"title": against, "rangemode": "nonnegative"},
+        "yaxis": {"title": scale, "tickformat": ".0%", "rangemode": "tozero"},
     }
-    return framed(go.Figure(traces, axes | {"legend": _BELOW}), "Held-out problems proved", 460)
+    return framed(go.Figure(traces, axes | {"legend": _BELOW}), "Held-out problems proved", 430)
 
 
 def replay_figure(metrics: Metrics) -> go.Figure:
@@ -130,7 +133,8 @@ def panels_figure(runs: Runs, names: Sequence[str], title: str, columns: int, he
         "yaxis": {"visible": False, "range": [0.9 - math.ceil(len(names) / columns), 0.95]},
         "legend": {"orientation": "h", "y": 0},
     }
-    return framed(go.Figure(traces, layout), f"{title}, over {longest:.1f} minutes", height)
+    whose = f". Bold figures are {plain(next(iter(runs)))}'s" * (len(runs) > 1)
+    return framed(go.Figure(traces, layout), f"{title}, over {longest:.1f} minutes{whose}", height)
 
 
 def _trace(points: Sequence[_Point], **style: Any) -> dict[str, Any]:

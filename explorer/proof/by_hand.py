@@ -139,7 +139,7 @@ def _help(book: Notebook, request: Request) -> int | None:
     job = job_for("help", (matrix, line, weights, wanted, request), search)
     if not is_done(job, "help"):
         return None
-    actions, ran_dry = job.made or Outcome()
+    actions, ran_dry, _ = job.made or Outcome()
     if actions and wanted == "Hint":
         note(
             f"Hint: the marked move leads to a proof, in {counted(len(actions) - len(line), 'move')}.", "good"

@@ -46,6 +46,11 @@ def _save(found: Result | None) -> None:
             "One file for students: it needs no D2P and no network.",
             lambda: proof_as_html(matrix, line, title, tptp),
         ),
+        "Text": (
+            "txt",
+            "An outline, with a sentence for each step.",
+            lambda: format_result(result, "text") + "\n",
+        ),
         "TPTP": (
             "tptp",
             "`d2p check` verifies it, and it opens here again.",
@@ -66,7 +71,7 @@ def _save(found: Result | None) -> None:
                 icon=":material/download:",
                 on_click="ignore",
             )
-    listing(clipped(format_result(result), _LONGEST_LISTING))
+    listing(clipped(format_result(result, "tptp" if tptp else "text"), _LONGEST_LISTING))
 
 
 def _open() -> None:

@@ -1,6 +1,7 @@
 """The search's settings in the sidebar, the search itself, and how it came out."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import streamlit as st
@@ -10,9 +11,11 @@ from d2p.leancop.engine import prolog_search
 from d2p.leancop.process import PrologProcess
 from d2p.leancop.settings import DEFAULT_SETTINGS, parse_settings
 from d2p.logic.problem import Problem
+from d2p.output import countermodel_lines
 from d2p.prover import Result, attempt
 from d2p.search.names import PLANNERS
 from d2p.search.planners import Planner, make_planner
+from d2p.views.advice import contradictory_axioms, likely_typos
 from explorer import library, models
 from explorer.jobs import Job, forget, is_done, job_for
 from explorer.place import here
@@ -25,10 +28,11 @@ MOST_SECONDS = 3600.0
 _WITHOUT_PROOF = {
     "CounterSatisfiable": "the conjecture does not follow",
     "Satisfiable": "the formulas are consistent",
-    "Timeout": "no proof in the time given",
+    "Timeout": "no proof in the time given; it may be hard, or may not follow",
     "ResourceOut": "no proof within the inferences given",
     "User": "the search was cancelled",
 }
+_contradictory_axioms = lru_cache(maxsize=32)(contradictory_axioms)
 
 
 class Request(NamedTuple):
@@ -103,6 +107,20 @@ def verdict(result: Result) -> None:
     else:
         note(
             f"{result.status}: {_WITHOUT_PROOF.get(result.status, 'this planner found no proof')}. {effort}.",
+            "open",
+        )
+
+
+def explanation(result: Result) -> None:
+    """What a bare status would leave the reader to find out."""
+    problem = library.matrix().form.problem
+    if result.countermodel:
+        claim, *facts = countermodel_lines(result)
+        typos = likely_typos(problem)
+        note(" ".join([*typos, claim, "; ".join(map(library.notation().statement, facts))]))
+    elif result.proof and (clash := _contradictory_axioms(problem)):
+        note(
+            f"Anything follows from these axioms, since they contradict each other: {', '.join(clash)}.",
             "open",
         )
 

@@ -12,17 +12,24 @@ from d2p.errors import D2PError, InputError
 from d2p.logic.clauses import TRANSLATIONS
 from d2p.logic.notation import mentions
 from d2p.measure.conditions import EPROVER, Conditions
-from d2p.measure.results import Record, proved, proved_against_time, proved_only_by, read_results
+from d2p.measure.results import (
+    Record,
+    proved,
+    proved_against_time,
+    proved_only_by,
+    read_results,
+    results_as_csv,
+)
 from d2p.search.names import PLANNERS
 from d2p.views.evaluations import Evaluation, keep_results, kept_results, label_of
 from explorer import library, models
-from explorer.charts import picked_point
+from explorer.charts import export_buttons, picked_point
 from explorer.components import Row, table
 from explorer.figures.common import framed
 from explorer.place import here, open_in_proof
 from explorer.source import Source
 from explorer.text import errors_as_notes, heading, note, remark
-from explorer.widgets import switch, synced
+from explorer.widgets import KEPT, switch, synced
 
 VIEWS = ("Results", "Launch", "Load")
 _MOST_LISTED, _SHOWN_AT_FIRST, _REFRESH_SECONDS = 200, 6, 2
@@ -71,22 +78,39 @@ def draw() -> None:
 
 
 def launch() -> None:
-    names = list(dict.fromkeys([here().set, *library.set_names()]))
+    names = list(dict.fromkeys([here().set, *library.set_names(), *models.training_sets()]))
+    trained = {name: str(run.path) for name, run in models.runs().items() if run.has_checkpoint}
     with st.container(horizontal=True):
-        name = st.selectbox("Problem set", names, format_func=library.set_title, accept_new_options=True)
+        name = st.selectbox(
+            "Problem set",
+            names,
+            format_func=library.set_title,
+            accept_new_options=True,
+            key="evaluated set",
+            **KEPT,
+        )
         # E follows includes by itself, so it gets no uploads.
         peers = [EPROVER] if shutil.which(EPROVER) and not name.startswith(library.UPLOAD) else []
-        planners = st.multiselect("Planners", [*PLANNERS, *peers], ["auto", "unguided"])
+        planners = st.multiselect(
+            "Planners", [*PLANNERS, *peers], ["auto", "unguided"], key="planners", **KEPT
+        )
+        usual = [here().model if here().model in trained else ""]
+        chosen = st.multiselect("Models", ["", *trained], usual, format_func=models.title)
     with st.container(horizontal=True):
-        seconds = st.number_input("Seconds for each problem", 0.01, 3600.0, 1.0, 0.5, "%g")
-        inferences = st.number_input("Inferences for each problem", 1, 10**12, None, placeholder="any")
+        seconds = st.number_input(
+            "Seconds for each problem", 0.01, 3600.0, 1.0, 0.5, "%g", key="time each", **KEPT
+        )
+        inferences = st.number_input(
+            "Inferences for each problem", 1, 10**12, None, placeholder="any", key="inferences each", **KEPT
+        )
         workers = st.number_input("Workers", 1, os.cpu_count() or 1)
-    model = str(models.weights().file.parent) if here().model else None
-    if not planners:
+    if not (planners and chosen):
         return
-    conditions = [Conditions(planner, model, time=seconds, inferences=inferences) for planner in planners]
+    limited = Conditions(time=seconds, inferences=inferences)
+    everyone = [limited._replace(planner=p, model=trained.get(model)) for p in planners for model in chosen]
+    conditions = list(dict.fromkeys(one if one.uses_model else one._replace(model=None) for one in everyone))
     evaluation = Evaluation(library.set_path(name.strip()), conditions, workers)
-    st.caption("The same from a terminal, with the model in the sidebar:")
+    st.caption("The same from a terminal:")
     st.code(evaluation.command, language=None, wrap_lines=True)
     if st.button("Start evaluating", type="primary"):
         evaluation.start()
@@ -132,8 +156,10 @@ def compare(loaded: dict[str, list[Record]]) -> None:
     label = memory["label"] if memory["label"] in loaded else next(iter(loaded))
     left, right = st.columns([6, 5])
     with left:
-        figure = framed(proved_against_time(loaded), "Proved against time", 470)
+        figure = framed(proved_against_time(loaded), "Proved against time", 430)
         clicked = picked_point(figure.update_layout(legend={"orientation": "h", "y": -0.17}), "times")
+        with st.container(horizontal=True):
+            export_buttons(figure, "benchmarks", lambda: results_as_csv(loaded))
         if len({frozenset(record["problem"] for record in records) for records in loaded.values()}) > 1:
             remark("These results do not all cover the same problems.")
     with right:

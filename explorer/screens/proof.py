@@ -8,7 +8,7 @@ from explorer.proof.by_hand import by_hand
 from explorer.proof.clauses import clauses
 from explorer.proof.exporting import export
 from explorer.proof.replaying import line_replay, search_replay
-from explorer.proof.searching import found, search_controls, verdict
+from explorer.proof.searching import explanation, found, search_controls, verdict
 from explorer.sidebar import assign
 from explorer.text import counted, errors_as_notes, heading, note
 from explorer.widgets import switch, synced
@@ -47,6 +47,8 @@ with status, errors_as_notes():
             args=(result.actions, result.proof.form.translation),
         )
 
+if result and place.view == "Replay":
+    explanation(result)
 if place.view == "By hand":
     by_hand(request)
 elif place.view == "Clauses":

@@ -18,12 +18,14 @@ heading(
     "beside {unguided} search.",
 )
 runs = models.runs()
-memory = st.session_state.setdefault("training", {"run": None, "view": VIEWS[0]})
+memory = st.session_state.setdefault("training", {"run": None, "compared": [], "view": VIEWS[0]})
 name = memory["run"] if memory["run"] in runs else next(iter(runs), None)
 if name is not None:
     others = [other for other in runs if other != name]
     st.sidebar.selectbox("Run", list(runs), **synced("run", name, lambda run: memory.update(run=run)))
-    compared = st.sidebar.multiselect("Compare with", others, placeholder="Other runs")
+    compared = [other for other in memory["compared"] if other in others]
+    chosen = synced("compared", compared, lambda names: memory.update(compared=names))
+    st.sidebar.multiselect("Compare with", others, placeholder="Other runs", **chosen)
     chosen = synced("training view", memory["view"], lambda view: memory.update(view=view))
     switch("View", [*VIEWS, NEW], **chosen)
 

@@ -35,9 +35,11 @@ def launch_form() -> str | None:
         tunes = st.checkbox("Start from the model in the sidebar, not from random weights")
     with right:
         presets = sorted(preset_names(), key=lambda name: (name != "quick", name != "full"))
-        about = "**quick** shows progress in minutes. **full** is the recipe of the shipped model."
+        about = "**quick** shows progress in minutes. **full** is the recipe of the shipped model. "
+        about += "For other settings, type the path of a TOML file with lines such as "
+        about += '`preset = "quick"` and `dream.horizon = 8`.'
         with st.container(horizontal=True):
-            preset = st.selectbox("Preset", presets, help=about)
+            preset = st.selectbox("Preset", presets, help=about, accept_new_options=True)
             name = st.text_input("Run name", placeholder="after the problems", max_chars=LONGEST_NAME).strip()
         with st.container(horizontal=True):
             minutes = st.number_input(
@@ -74,7 +76,7 @@ class _Problems(NamedTuple):
 
 
 def _a_set() -> _Problems:
-    names = list(dict.fromkeys(["starter", here().set, *library.set_names()]))
+    names = list(dict.fromkeys(["starter", here().set, *library.set_names(), *models.training_sets()]))
     about = "Or type the path of a folder or an archive."
     name = st.selectbox(
         "Training set", names, format_func=library.set_title, accept_new_options=True, help=about

@@ -8,11 +8,12 @@ import streamlit as st
 from d2p.training.launch import train_in_background
 from d2p.training.run_folder import LOG_FILE, RunFolder, RunStatus
 from d2p.views.marking import marked_text
-from d2p.views.runs import delete_run, newly_proved, plan_as_table
+from d2p.views.runs import delete_run, held_out_test, metrics_as_csv, newly_proved, plan_as_table
 from explorer import library
-from explorer.charts import chart
+from explorer.charts import chart, export_buttons
 from explorer.components import Row, table
 from explorer.figures.curves import (
+    AXES,
     THROUGHPUT,
     Runs,
     names_in,
@@ -22,6 +23,7 @@ from explorer.figures.curves import (
 )
 from explorer.place import here, open_in_proof
 from explorer.text import counted, errors_as_notes, listing, note, remark
+from explorer.widgets import switch
 
 VIEWS = ("Progress", "Losses", "Replay and speed", "Reconstructions", "Settings and log")
 _REFRESH_SECONDS, _MORE_MINUTES = 3, 5
@@ -50,7 +52,7 @@ def _live(runs: Mapping[str, RunFolder], view: str, signs: list[tuple[bool, bool
         if view == "Settings and log" or not any(metrics.values()):
             _settings(runs, status)
         elif view == "Progress":
-            _progress(run, metrics)
+            _progress(runs, metrics)
         elif view == "Losses":
             losses = names_in(metrics, "loss_", "dream_")
             chart(panels_figure(metrics, losses, "Each loss, and how the dreams go", 6, 490), view)
@@ -105,11 +107,12 @@ def confirm_deletion(run: RunFolder) -> None:
             st.rerun()
 
 
-def _progress(run: RunFolder, metrics: Runs) -> None:
+def _progress(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
+    run = next(iter(runs.values()))
     left, right = st.columns([3, 2])
     with left:
         if names_in(metrics, "proved_held_out"):
-            chart(solve_rate_figure(metrics), "solve rate")
+            _solve_rates(runs, metrics)
         else:
             note("No held-out problems have been attempted. A set of fewer than ten has none to spare.")
     with right:
@@ -122,10 +125,23 @@ def _progress(run: RunFolder, metrics: Runs) -> None:
             for name, p in list(proofs.items())[:_MOST_LISTED]
         ]
         which = f"of the latest {len(rows)}" if len(proofs) > len(rows) else "for its proof"
-        remark(f"{counted(len(proofs), 'problem')} proved. Click one {which}.")
+        remark(f"{counted(len(proofs), 'problem')} proved by this run. Click one {which}.")
         if name := table("Newly proved", ["problem", "planner", "actions", "found"], rows, height="440px"):
             here().open(library.set_at(run.plan().problems), name)
             open_in_proof(proofs[name].actions, proofs[name].translation)
+
+
+def _solve_rates(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
+    tests = {held_out_test(run.plan(), metrics[name]) for name, run in runs.items()}
+    above, buttons = st.container(), st.container(horizontal=True)
+    with buttons:
+        against = switch("Against", list(AXES), format_func=str.title)
+        figure = solve_rate_figure(metrics, against, "share proved" if len(tests) > 1 else min(tests).about)
+        export_buttons(figure, "training", lambda: metrics_as_csv(metrics))
+    with above:
+        if len(tests) > 1:
+            note("These runs are not tested alike. Benchmarks compares their models on one set.", "open")
+        chart(figure, "solve rate")
 
 
 def _reconstructions(run: RunFolder) -> None:

@@ -23,8 +23,8 @@ from d2p.search.ground.offers import accept, itemise, new_offers
 from d2p.search.ground.path import choose_path, close_by_equality, find_equalities
 from d2p.search.ground.pool import new_pool
 from d2p.search.ground.setup import plan_of, theory_of
-from d2p.search.ground.solver import Solver
 from d2p.search.ground.tableau import Copy, Refutation, TooLarge, actions_of
+from d2p.search.solver import Solver
 from d2p.search.turns import Search
 
 _FIRST_LIMIT, _LAST_LIMIT = 4.0, 1e4

@@ -14,7 +14,7 @@ from d2p.calculus.kernel import Kernel
 from d2p.calculus.layout import ROOT
 from d2p.calculus.matrix import Matrix
 from d2p.logic.formulas import deep_recursion
-from d2p.search.ground.solver import Solver
+from d2p.search.solver import Solver
 
 MAX_STEPS = 50_000
 MAX_COPIES = 1_500  # The work grows with their square, and no other search has a turn meanwhile.

@@ -1,0 +1,132 @@
+"""The two readers on damaged files. `make fuzz` runs these for much longer, and unseeded."""
+
+import io
+import json
+import re
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import d2p
+from d2p.data.examples import EXAMPLES
+from d2p.logic.clauses import clausal_form
+from d2p.logic.problem import read_text
+from d2p.logic.scanner import tokens_of
+from d2p.paths import ROOT
+from tests import formulas
+from tests.helpers import example
+
+CASES = ROOT / "tests" / "tptp-cases"
+SEEDS = [file.read_text() for file in sorted([*CASES.glob("*.p"), *EXAMPLES.glob("[np]*/*.p")])]
+PIECES = re.compile(r"\w+|\s+|.", re.DOTALL)
+WORDS = [
+    *"()[],.:&|~!?=%'\"\\$*/-+{}\0\r\ufeff\u2028²٣",
+    *["", "=>", "<=>", "!=", "/*", "*/", "$true", "$false", "X", "p", "''", '"o"', "'='", "fof", "cnf"],
+    *["include", "conjecture", "negated_conjecture", "0", "1", "2", "-1", "1e999", "9" * 5_000, "null"],
+    *["start", "extension", "connection", "reduction", "lemma", "reuse", "t1", "c1", "sk1", "def"],
+]
+ODD_VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-2, 9)
+    | st.floats(allow_subnormal=False)
+    | st.sampled_from(WORDS),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["rule", "goal"]), inner),
+    max_leaves=3,
+)
+
+
+@st.composite
+def damaged(draw, text):
+    """A few of its words are replaced, put in, copied from elsewhere in it, or cut out."""
+    pieces, rng = PIECES.findall(text), draw(st.randoms(use_true_random=True))
+    for _ in range(draw(st.integers(1, 3))):
+        place, source = rng.randrange(len(pieces) + 1), rng.randrange(len(pieces) + 1)
+        new = rng.choice([[rng.choice(WORDS)], pieces[source : source + rng.choice([1, 1, 9])], []])
+        pieces[place : place + rng.choice([0, 1, 1, 1, 9])] = new
+    return "".join(pieces)
+
+
+def read(text):
+    try:
+        return d2p.parse(text, "fuzzed.p", CASES)
+    except d2p.D2PError as error:
+        assert error.status in ("SyntaxError", "SemanticError", "InputError", "Inappropriate")
+        assert str(error).startswith("fuzzed.p")
+        return None
+
+
+def clauses_of(problem):
+    return [clause.literals for clause in clausal_form(problem).clauses]
+
+
+@given(
+    st.binary() | st.text().map(str.encode) | st.lists(st.sampled_from(WORDS)).map(" ".join).map(str.encode)
+)
+def test_any_bytes_are_read_or_refused_by_name(data):
+    read(read_text(io.BytesIO(data), "fuzzed.p"))
+
+
+@given(st.sampled_from(SEEDS).flatmap(damaged))
+def test_a_damaged_problem_is_refused_or_else_prints_back_and_has_a_proof_that_checks(text):
+    if problem := read(text):
+        assert clauses_of(read("\n".join(map(repr, problem.statements)))) == clauses_of(problem)
+        if (result := d2p.prove(problem, planner="unguided", inferences=2_000)).proof:
+            for style in ("tptp", "json"):
+                assert d2p.check(problem, d2p.format_result(result, style)).status == result.status
+
+
+@given(formulas.propositional, st.randoms(use_true_random=True))
+def test_no_layout_or_comment_changes_a_status(conjecture, rng):
+    gaps = [" ", "\t", "\r\n", "\r", "\xa0", "% fof(x, axiom, $false). /*\n", "/* ' % */", "/***/"]
+    text = "".join(token + rng.choice(gaps) for token in tokens_of(formulas.problem_text([], conjecture)))
+    is_valid = all(formulas.value(conjecture, row) for row in formulas.truth_table())
+    status = d2p.prove(read(text), planner="unguided", inferences=200_000).status
+    assert status == ("Theorem" if is_valid else "CounterSatisfiable")
+
+
+@cache
+def proofs(style):
+    """With equality, a reduction, a lemma and a reuse among them."""
+    problems = map(example, ["puzzles/drinker", "puzzles/knights", "puzzles/lighthouse"])
+    found = [
+        (p, d2p.format_result(d2p.prove(p, planner="unguided", inferences=10**6), style)) for p in problems
+    ]
+    formats = ROOT / "tests" / "formats"
+    return [*found, (d2p.load(formats / "diamonds.p"), (formats / f"proof-2.{style}").read_text())]
+
+
+def outline(problem, text):
+    return [step._replace(literals=len(step.literals)) for step in d2p.check(problem, text).steps]
+
+
+def assert_is_rejected_or_the_same(problem, original, text):
+    try:
+        accepted = outline(problem, text)
+    except d2p.D2PError as error:
+        assert isinstance(error, d2p.ProofRejected) or "format version" in str(error)
+    else:
+        assert accepted == outline(problem, original)
+
+
+@given(st.data(), st.sampled_from(["tptp", "json"]))
+def test_a_damaged_proof_is_rejected_or_is_still_the_same_proof(data, style):
+    problem, original = data.draw(st.sampled_from(proofs(style)))
+    assert_is_rejected_or_the_same(problem, original, data.draw(damaged(original)))
+
+
+def test_an_interpreted_symbol_in_a_proof_is_a_fault_of_the_proof():
+    problem, original = proofs("tptp")[0]
+    with pytest.raises(d2p.ProofRejected, match="is interpreted"):
+        d2p.check(problem, original.replace("drinks", "$drinks"))
+
+
+@given(st.data(), ODD_VALUES)
+def test_a_json_proof_with_an_odd_value_anywhere_is_rejected_or_is_still_the_same_proof(data, value):
+    problem, original = data.draw(st.sampled_from(proofs("json")))
+    whole = json.loads(original)
+    holder = data.draw(st.sampled_from([whole, whole["proof"], *whole["proof"]["steps"]]))
+    holder[data.draw(st.sampled_from([*holder, "partner", "entry"]))] = value
+    assert_is_rejected_or_the_same(problem, original, json.dumps(whole))
