@@ -87,7 +87,7 @@ def type_dialog() -> None:
             )
             st.rerun()
         data = {"text": text, "verdict": verdict, "isWrong": is_wrong, "span": span}
-        st.html(f'<div class="d2p-about">{_KEY}</div>')
+        st.html(f'<div class="d2p-about d2p-key">{_KEY}</div>')
         show("editor", data, "editor", typed.update)
 
 

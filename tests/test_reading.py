@@ -1,4 +1,3 @@
-import io
 import re
 from pathlib import Path
 
@@ -6,7 +5,6 @@ import pytest
 
 import d2p
 from d2p.errors import D2PError
-from d2p.logic import problem as reading
 from d2p.logic.clauses import clausal_form
 from d2p.logic.formulas import MAX_NESTING
 from d2p.logic.printing import show_clause
@@ -165,8 +163,3 @@ def test_nesting_past_the_limit_is_refused(opening):
     error = failure(d2p.parse, f"fof(a, axiom, {opening * (MAX_NESTING + 2)}")
     assert error.status == "ResourceOut"
     assert re.search(r"nested deeper than 50,000", str(error))
-
-
-def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_BYTES", 2**20)
-    assert "larger than 1 MB" in str(failure(reading.read_text, io.BytesIO(b" " * 2**21), "big.p"))

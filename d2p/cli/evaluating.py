@@ -75,6 +75,7 @@ def evaluate(options: Options) -> None:
     conditions = Conditions(*[getattr(options, name) for name in Conditions._fields])
     out = out or usual_file(options.set, conditions)
     with open_executor(options.workers, options.ray) as executor:
+        executor.preload("d2p.measure.evaluation")
         records = evaluate_into(out, problems, conditions, executor, fresh=options.fresh)
     statuses = Counter(record["status"] for record in records)
     counts = ", ".join(f"{status} {count}" for status, count in statuses.most_common())

@@ -14,7 +14,7 @@ _STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype":
 def printed(chart: "go.Figure", kind: Literal["svg", "pdf"]) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
-    from matplotlib.ticker import NullFormatter, PercentFormatter
+    from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
     layout, picture = chart.layout, io.BytesIO()
     with rc_context(_STYLE):
@@ -37,7 +37,9 @@ def printed(chart: "go.Figure", kind: Literal["svg", "pdf"]) -> bytes:
         )
         axes.set(xscale=layout.xaxis.type or "linear", ylim=(0, None))
         axes.xaxis.set_major_formatter("{x:g}")
-        axes.xaxis.set_minor_formatter(NullFormatter())
+        if layout.xaxis.type == "log":
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+            axes.xaxis.set_minor_formatter(NullFormatter())
         if layout.yaxis.tickformat == ".0%":
             axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         axes.grid(color="#e5e5e5")

@@ -23,11 +23,12 @@ def likely_typos(problem: Problem) -> list[str]:
     names = Counter(symbol.name for symbol in problem.signature.symbols[1:])
     uses = Counter(token for statement in problem.statements for token in tokens_of(statement.text))
     slips = [f"{name} is used in {ways} different ways." for name, ways in names.items() if ways > 1]
-    for name in names:
+    for name in [*names]:
         # Names that differ in a number, such as p1 and p2, are meant to.
         others = [other for other in names if other.rstrip("0123456789") != name.rstrip("0123456789")]
         if uses[name] == 1 and (alike := get_close_matches(name, others, 1, 0.85)):
             slips.append(f"{name} occurs only once: is it the same as {alike[0]}?")
+            del names[name]  # Or the other would be asked about too.
     return slips
 
 

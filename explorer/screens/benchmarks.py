@@ -157,7 +157,7 @@ def compare(loaded: dict[str, list[Record]]) -> None:
     left, right = st.columns([6, 5])
     with left:
         figure = framed(proved_against_time(loaded), "Proved against time", 430)
-        clicked = picked_point(figure.update_layout(legend={"orientation": "h", "y": -0.17}), "times")
+        clicked = picked_point(figure.update_layout(legend={"orientation": "h", "y": -0.25}), "times")
         with st.container(horizontal=True):
             export_buttons(figure, "benchmarks", lambda: results_as_csv(loaded))
         if len({frozenset(record["problem"] for record in records) for records in loaded.values()}) > 1:

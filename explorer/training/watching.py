@@ -133,7 +133,7 @@ def _progress(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
 
 def _solve_rates(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
     tests = {held_out_test(run.plan(), metrics[name]) for name, run in runs.items()}
-    above, buttons = st.container(), st.container(horizontal=True)
+    above, buttons = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with buttons:
         against = switch("Against", list(AXES), format_func=str.title)
         figure = solve_rate_figure(metrics, against, "share proved" if len(tests) > 1 else min(tests).about)
