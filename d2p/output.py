@@ -4,13 +4,14 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from d2p.calculus.proof_writing import proof_as_json, proof_as_text, proof_as_tptp
+from d2p.logic.notation import printable
 
 if TYPE_CHECKING:
     from d2p.prover import Result
 
 
 def status_line(status: str, problem: str) -> str:
-    return f"% SZS status {status} for {_on_one_line(problem)}"
+    return f"% SZS status {status} for {printable(problem)}"
 
 
 def summary(result: "Result") -> dict[str, Any]:
@@ -32,7 +33,7 @@ def format_result(result: "Result", style: str = "tptp") -> str:
         f"% {result.inferences:,} inferences in {result.seconds:.3f} s, planner {result.planner}",
     ]
     if result.proof:
-        name = _on_one_line(result.problem)
+        name = printable(result.problem)
         body = proof_as_text(result.proof) if style == "text" else proof_as_tptp(result.proof)
         lines += [f"% SZS output start Proof for {name}", body, f"% SZS output end Proof for {name}"]
     return "\n".join(lines + [f"% {line}" for line in (countermodel_lines(result) if world else ())])
@@ -46,7 +47,3 @@ def countermodel_lines(result: "Result") -> list[str]:
     names, facts = result.countermodel.element_names(), list(result.countermodel.facts())
     ending = "only these facts are true:" if facts else "no predicate is ever true."
     return [f"{claim} in a world of {', '.join(names)}, where {ending}", *[f"  {fact}" for fact in facts]]
-
-
-def _on_one_line(name: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in name)

@@ -74,6 +74,10 @@ class Matrix:
         first, stop, _ = self.code.clauses[clause].item()
         return range(first, stop)
 
+    def entry_first(self, action: int) -> list[int]:
+        """The literals that a start or an extension adds."""
+        return sorted(self.literals_of(self.clause_of(action)), key=lambda literal: literal != action)
+
     def connections_of(self, literal: int) -> slice:
         *_, begin, end = self.code.literals[literal].item()
         return slice(begin, end)
@@ -84,8 +88,7 @@ class Matrix:
         if action >= self.first_reduction:
             return f"reduce with the path literal {action - self.first_reduction + 1} up"
         clause = self.clause_of(action)
-        entry_first = sorted(self.literals_of(clause), key=lambda literal: literal != action)
-        text = show_clause([self.literals[literal] for literal in entry_first], self.signature)
+        text = show_clause([self.literals[literal] for literal in self.entry_first(action)], self.signature)
         verb = "start with" if action >= self.first_start else "extend with"
         return f"{verb} {self.form.clauses[clause].label}: {text}"
 

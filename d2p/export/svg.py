@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from d2p.calculus.proof import Proof
 from d2p.export.tree import Twig, tree_of
-from d2p.logic.notation import Notation
+from d2p.logic.notation import Notation, printable
 
 _CHARACTER, _LINE, _GAP, _MARGIN = 8.5, 17, 44, 24
 _COLUMNS = 36
@@ -14,7 +14,7 @@ _COLOURS = {"extension": "#0072b2", "reduction": "#d55e00", "lemma": "#009e73", 
 
 def proof_as_svg(proof: Proof, tptp: bool = False) -> str:
     notation, twigs = Notation(proof.form.signature, tptp), list(tree_of(proof).walk())
-    texts = {t: _printable(notation.literal(t.literal)) if t.literal else "●" for t in twigs}
+    texts = {t: printable(notation.literal(t.literal)) if t.literal else "●" for t in twigs}
     lines = {twig: textwrap.wrap(text, _COLUMNS) for twig, text in texts.items()}
     widths, lefts = dict[Twig, float](), {twigs[0]: float(_MARGIN)}
     for twig in reversed(twigs):
@@ -33,7 +33,7 @@ def proof_as_svg(proof: Proof, tptp: bool = False) -> str:
     svg = Element(
         "svg", frame | style, xmlns="http://www.w3.org/2000/svg", viewBox="0 0 {:g} {:g}".format(*size)
     )
-    SubElement(svg, "title").text = _printable(f"A connection tableau for {proof.form.problem.name}")
+    SubElement(svg, "title").text = printable(f"A connection tableau for {proof.form.problem.name}")
     SubElement(svg, "rect", frame, fill="white")
     strokes = SubElement(svg, "g", fill="none", stroke="#8a8fa3")
     for twig, (x, y) in places.items():
@@ -54,8 +54,3 @@ def proof_as_svg(proof: Proof, tptp: bool = False) -> str:
                 arc = f"M{x0:g} {y0:g}Q{max(0, min(x0, x1) - _GAP):g} {(y0 + y1) / 2:g} {x1:g} {y1:g}"
                 SubElement(strokes, "path", {"stroke-dasharray": "5 3"}, d=arc, stroke=colour)
     return tostring(svg, "unicode")
-
-
-def _printable(text: str) -> str:
-    """XML has no way to write a control character."""
-    return "".join(character if character.isprintable() else "�" for character in text)

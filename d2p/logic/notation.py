@@ -38,6 +38,11 @@ def clipped(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[:longest]}…"
 
 
+def printable(text: str) -> str:
+    """For a line of its own, or for XML, which has no way to write a control character."""
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
 def mentions(text: str, wanted: str) -> bool:
     """For searching: spaces and case do not count."""
     return wanted.replace(" ", "").lower() in text.replace(" ", "").lower()

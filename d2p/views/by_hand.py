@@ -36,8 +36,7 @@ def describe(matrix: Matrix, action: int, notation: Notation, state: State | Non
         text = notation.literal(path[levels]) if levels < len(path) else f"the path literal {levels + 1} up"
         return Described("reduction", "the path", text)
     clause = matrix.clause_of(action)
-    entry_first = sorted(matrix.literals_of(clause), key=lambda literal: literal != action)
-    text = notation.clause(matrix.literals[literal] for literal in entry_first)
+    text = notation.clause(matrix.literals[literal] for literal in matrix.entry_first(action))
     return Described(
         "start" if action >= matrix.first_start else "extension", matrix.form.clauses[clause].label, text
     )

@@ -151,7 +151,8 @@ def _shortened(episode: Episode) -> Episode:
 def _ordered_clause(scene: Scene, action: int) -> tuple[list[Literal], list[Literal]]:
     """The real literals and the decoded ones."""
     matrix = scene.matrices[0]
-    span, slots = matrix.literals_of(matrix.clause_of(action)), scene.clauses[0, matrix.clause_of(action)]
-    order = sorted(range(len(span)), key=lambda place: span[place] != action)
+    order, slots = matrix.entry_first(action), scene.clauses[0, matrix.clause_of(action)]
     decoded = decode(scene, 0, slots, as_clause=True) if slots else []
-    return [matrix.literals[span[place]] for place in order], [decoded[place] for place in order]
+    return [matrix.literals[literal] for literal in order], [
+        decoded[literal - min(order)] for literal in order
+    ]
