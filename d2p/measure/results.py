@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 PROVED = ("Theorem", "Unsatisfiable", "ContradictoryAxioms")
 
-# Always `problem`, `status`, `inferences` and `seconds`. docs/command-line.md lists the other keys,
+# Always `problem`, `status`, `inferences` and `seconds`. docs/formats.md lists the other keys,
 # which older files lack.
 Record = dict[str, Any]
 _ALWAYS: dict[str, Any] = {"problem": str, "status": str, "seconds": (int, float)}

@@ -1,4 +1,4 @@
-"""A run's files, which docs/training.md lists. Reading them needs no torch, so a watcher stays light."""
+"""A run's files, which docs/formats.md lists. Reading them needs no torch, so a watcher stays light."""
 
 import json
 import os
