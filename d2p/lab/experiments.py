@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from d2p.errors import InputError
-from d2p.search.names import BONUS, MAX_STATES, STATES
+from d2p.search.names import MAX_STATES, STATES
 
 
 class Knob(NamedTuple):
@@ -38,7 +38,7 @@ def _seeded(runs: int, most: int) -> dict[str, Knob]:
 
 
 _EXPLORERS = {
-    "bonus": Knob("c in the optimist's bonus c / √m", BONUS, 0.0, 5.0, 0.05),
+    "bonus": Knob("c in the optimist's bonus c / √m", 0.1, 0.0, 5.0, 0.05),
     "theory": Knob("Take the theory's c, √(H³ ln(SAHT / δ)), instead", False, 0, 1),
     "epsilon": Knob("The chance of a random action in ε-greedy play", 0.1, 0.0, 1.0, 0.01),
 }

@@ -26,7 +26,7 @@ from d2p.measure.report import report_on
 from d2p.measure.results import proved
 from d2p.rl.policy_gradient import Objective
 from d2p.rl.returns import Target
-from d2p.training.config import TrainConfig, validated
+from d2p.training.config import TrainConfig, merged, validated
 from d2p.training.launch import new_run
 from d2p.training.loop import Trainer
 from d2p.training.tasks import Task, Tasks
@@ -44,12 +44,13 @@ PLANNER_ARMS: list[dict[str, Any]] = [
     {"planner": "mcts", "selection": "etc"},
     *[{"planner": "optimistic", "bonus": bonus} for bonus in (0.0, 0.1, 1.0, "theory")],
 ]
-TRAINER_ARMS = [
-    *[("model", "kind", name) for name in ("vae", "rssm")],
-    *[("dream", "mode", name) for name in ("batched", "a3c", "off")],
-    *[("dream", "behaviour", name) for name in ("actor_critic", "fitted_q")],
-    *[("dream", "objective", name) for name in get_args(Objective)],
-    *[("dream", "target", name) for name in get_args(Target)],
+TRAINER_ARMS: list[tuple[str, dict[str, str]]] = [
+    *[("model", {"kind": name}) for name in ("vae", "rssm")],
+    *[("dream", {"mode": name}) for name in ("batched", "a3c", "off")],
+    *[("dream", {"behaviour": name}) for name in ("actor_critic", "fitted_q")],
+    *[("dream", {"objective": name}) for name in get_args(Objective)],
+    *[("dream", {"target": name}) for name in get_args(Target)],
+    ("dream", {"objective": "a2c", "target": "monte_carlo"}),
 ]
 _SIMULATIONS = 24  # Tree search also uses the critic, which the actor alone does not.
 _REPORTED_PROBLEMS = 8
@@ -81,21 +82,21 @@ class Contest:
     def trainers(
         self, config: TrainConfig, train: str, seeds: int, executor: Executor
     ) -> tuple[list[Row], list[Row]]:
-        """Rows of the table, and the world models' reports. A row is the preset with one setting changed.
+        """Rows of the table, and the world models' reports. A row is the preset with an arm's changes.
 
         Within a seed, every run learns from the same batches. Rows that change nothing share their runs.
         """
         counts: dict[str, list[dict[str, int]]] = {}
         reports = []
         for seed in range(seeds):
-            for table, name, value in TRAINER_ARMS:
-                option, settings = f'{table}.{name} = "{value}"', config.model_dump()
-                settings["seed"], settings[table][name] = seed, value
-                arm = validated(settings, "the preset")
-                learn = partial(self._learn, arm, train, executor, reports=name == "kind")
+            for table, changes in TRAINER_ARMS:
+                option = ", ".join(f'{table}.{name} = "{value}"' for name, value in changes.items())
+                settings = merged(config.model_dump(), {"seed": seed, table: changes})
+                arm, is_reported = validated(settings, "the preset"), table == "model"
+                learn = partial(self._learn, arm, train, executor, is_reported)
                 count, stages = self._kept(f"{option}, seed {seed}", [settings, train], learn)
                 counts.setdefault(option, []).append(count)
-                reports += [{"kind": value, "seed": seed} | stage for stage in stages if name == "kind"]
+                reports += [changes | {"seed": seed} | stage for stage in stages if is_reported]
         rows = [{"option": option} | _over_seeds(by_seed) for option, by_seed in counts.items()]
         return rows, reports
 

@@ -19,7 +19,7 @@ MAX_SIMULATIONS = 20_000  # A tree keeps every node, so this bounds its memory.
 MAX_WORKERS = 256
 MAX_HORIZON = 10_000
 STATES, MAX_STATES = 400, 2_000  # Of an enumerated proof MDP. A linear solve is cubic in them.
-HORIZON, BONUS = 32, 0.1  # Of optimistic Q-learning.
+HORIZON, BONUS = 32, 0.0  # Of optimistic Q-learning.
 
 Bonus = float | Literal["theory"]
 
@@ -32,8 +32,8 @@ class SelectionRule(NamedTuple):
 SELECTION = "puct"
 SELECTIONS = {
     "puct": SelectionRule("c · prior · √N / (1 + n)", 3.0),
-    "uct": SelectionRule("asymptotically optimal UCB, c √(2 log(1 + N log² N) / n)", 0.5),
-    "ucb": SelectionRule("UCB for a known number of simulations S, c √(4 log S / n)", 0.5),
+    "uct": SelectionRule("asymptotically optimal UCB, c √(2 log(1 + N log² N) / n)", 0.02),
+    "ucb": SelectionRule("UCB for a known number of simulations S, c √(4 log S / n)", 0.02),
     "etc": SelectionRule("explore-then-commit: each action c times, and then the best", 1.0),
 }
 

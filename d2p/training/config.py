@@ -97,7 +97,7 @@ class ReplayConfig(Settings):
 class DreamConfig(Settings):
     mode: Literal["batched", "a3c", "off"] = "batched"
     behaviour: Literal["actor_critic", "fitted_q"] = "actor_critic"
-    objective: Objective = "advantage"  # The actor's.
+    objective: Objective = "a2c"  # The actor's.
     target: Target = "td_lambda"  # The critic's.
     epsilon: Share = 0.3  # Of fitted Q's play.
     every: PositiveInt = 4  # Updates of the world model per dream.

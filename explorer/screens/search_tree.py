@@ -48,7 +48,7 @@ def draw() -> None:
         0.0,
         10.0,
         SELECTIONS[rule].exploration,
-        0.05,
+        0.01,
         key=f"c {rule}",
         help=about,
         **KEPT,
