@@ -21,8 +21,8 @@ def summary(result: "Result") -> dict[str, Any]:
 
 def format_result(result: "Result", style: str = "tptp") -> str:
     """`style` is tptp, text or json."""
-    world = result.countermodel
     if style == "json":
+        world = result.countermodel
         proof = proof_as_json(result.proof) if result.proof else None
         found = (
             {"countermodel": {"domain": world.element_names(), "facts": [*world.facts()]}} if world else {}
@@ -36,11 +36,12 @@ def format_result(result: "Result", style: str = "tptp") -> str:
         name = printable(result.problem)
         body = proof_as_text(result.proof) if style == "text" else proof_as_tptp(result.proof)
         lines += [f"% SZS output start Proof for {name}", body, f"% SZS output end Proof for {name}"]
-    return "\n".join(lines + [f"% {line}" for line in (countermodel_lines(result) if world else ())])
+    return "\n".join(lines + [f"% {line}" for line in countermodel_lines(result)])
 
 
 def countermodel_lines(result: "Result") -> list[str]:
-    assert result.countermodel is not None
+    if result.countermodel is None:
+        return []
     claim = (
         "The formulas hold" if result.status == "Satisfiable" else "The axioms hold and the conjecture fails"
     )

@@ -42,9 +42,7 @@ class Comparison:
         sets = {name: open_set(name) for name in set_names}
         if len(set(map(short_name, sets))) < len(sets):
             raise InputError("two of the sets have one name, so their results would share a folder")
-        if len({short_name(model) for model in self.models if model}) < len(self.models) - (
-            None in self.models
-        ):
+        if len({model and short_name(model) for model in self.models}) < len(self.models):
             raise InputError("two of the models have one name, so their results would share a file")
         rows: dict[str, dict[str, Any]] = {label: {"planner": label} for label in self._contestants()}
         for name, problems in sets.items():
@@ -56,26 +54,22 @@ class Comparison:
                 for label, row in rows.items():
                     row[column] = len(proved(results[label])) if label in results else None
                 if limit.time is not None:
-                    plot = usual_file(
-                        name,
-                        limit._replace(planner="proved", model=None if self.models[1:] else self.models[0]),
-                        self.folder,
-                    ).with_suffix(".svg")
-                    write_atomically(
-                        plot, printed(proved_against_time(results).update_layout(title=column), "svg")
-                    )
-                    log.info("The plot is %s", plot)
+                    self._plot(name, limit, results, column)
         return list(rows.values())
 
     def _contestants(self) -> dict[str, Conditions]:
         """With several models, a planner that uses one has a row for each."""
-        everyone = [Conditions(planner, model) for planner in self.planners for model in self.models]
-        return {
-            f"{one.planner}, {short_name(one.model)}"
-            if one.model and self.models[1:] and one.uses_model
-            else one.planner: one
-            for one in everyone
-        }
+        contestants = {}
+        for one in (Conditions(planner, model) for planner in self.planners for model in self.models):
+            is_named = one.uses_model and len(self.models) > 1
+            contestants[one.planner + f", {short_name(one.model or 'shipped')}" * is_named] = one
+        return contestants
+
+    def _plot(self, name: str, limit: Conditions, results: dict[str, list[Record]], title: str) -> None:
+        named = limit._replace(planner="proved", model=None if self.models[1:] else self.models[0])
+        file = usual_file(name, named, self.folder).with_suffix(".svg")
+        write_atomically(file, printed(proved_against_time(results).update_layout(title=title), "svg"))
+        log.info("The plot is %s", file)
 
     def _results(
         self, name: str, problems: dict[str, Path], wanted: list[str], limit: Conditions
