@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import d2p
 from d2p.data.examples import EXAMPLES
 from d2p.logic.clauses import clausal_form
+from d2p.logic.printing import show_clause
 from d2p.logic.problem import read_text
 from d2p.logic.scanner import tokens_of
 from d2p.paths import ROOT
@@ -59,7 +60,8 @@ def read(text):
 
 
 def clauses_of(problem):
-    return [clause.literals for clause in clausal_form(problem).clauses]
+    form = clausal_form(problem)
+    return sorted(show_clause(clause.literals, form.signature) for clause in form.clauses)
 
 
 @given(

@@ -94,7 +94,7 @@ def test_each_selection_rule_spreads_its_visits_in_its_own_way():
     assert visits("etc", 5) == [5, 5, 50]
     assert visits("puct")[0] > 50
     for rule in ("uct", "ucb"):
-        middling, worst, best = visits(rule)
+        middling, worst, best = visits(rule, 0.5)
         assert 1 < worst < middling < best
         assert visits(rule, 0) == [1, 1, 58]
 
@@ -127,7 +127,7 @@ def test_a_partly_enumerated_mdp_bounds_the_values_of_a_larger_one():
 
 def test_each_way_to_dream_teaches_the_behaviour_something_else(tmp_path, problems, preset):
     choices = [{}, {"behaviour": "fitted_q"}, {"target": "td0"}, {"target": "monte_carlo"}]
-    choices += [{"objective": name} for name in ("reinforce", "q", "td", "a2c")]
+    choices += [{"objective": name} for name in ("reinforce", "q", "td", "advantage")]
     learned = set()
     for number, choice in enumerate(choices):
         config = changed(load_preset(preset), "dream", horizon=3, **choice)
