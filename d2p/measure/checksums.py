@@ -1,5 +1,6 @@
 """Digests of problems, with all that they include, so that an edit anywhere makes old results stale."""
 
+import io
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from d2p.errors import D2PError
 from d2p.logic.includes import fence_around, find_include
-from d2p.logic.problem import read_file
+from d2p.logic.problem import read_text
 from d2p.logic.scanner import tokens_of
 from d2p.measure.conditions import digest
 
@@ -32,8 +33,8 @@ def checksums_of(problems: dict[str, Path]) -> dict[str, str | None]:
 
 
 def _survey(file: Path) -> tuple[str, list[str]]:
-    text = read_file(file)
-    return digest([file.read_bytes()]), list(_includes(text)) if "include" in text else []
+    text = read_text(io.BytesIO(data := file.read_bytes()), str(file))
+    return digest([data]), list(_includes(text)) if "include" in text else []
 
 
 def _includes(text: str) -> Iterator[str]:
