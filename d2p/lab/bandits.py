@@ -23,8 +23,7 @@ def run(
         f"ε-greedy, {epsilon:g}": (bandits.epsilon_greedy(epsilon, rng), None),
         "greedy": (bandits.epsilon_greedy(0, rng), None),
     }
-    regrets = bandits.regrets([rule for rule, _ in methods.values()], gap - gaps, rounds, runs, rng)
-    report(1.0)
+    regrets = bandits.regrets([rule for rule, _ in methods.values()], gap - gaps, rounds, runs, rng, report)
     times, rows, curves, bounds = ladder(arms, rounds, 50), [], [], []
     for (name, (_, bound)), regret in zip(methods.items(), regrets, strict=True):
         curves.append(curve_of(name, times, regret[np.array(times) - 1]))

@@ -1,13 +1,14 @@
 """What an experiment returns: a table, and curves with their confidence bands and bounds."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 Report = Callable[[float], None]
+Item = TypeVar("Item")
 
 
 class Curve(NamedTuple):
@@ -47,6 +48,17 @@ class Findings(NamedTuple):
             for plot in self.plots
         ]
         return self._asdict() | {"plots": plots}
+
+
+def stage(report: Report, number: int, stages: int) -> Report:
+    """For one of so many equal stages, counted from 0. An experiment can be stopped only when it reports."""
+    return lambda share: report((number + share) / stages)
+
+
+def reporting(items: Iterable[Item], count: int, report: Report) -> Iterator[Item]:
+    for done, item in enumerate(items):
+        report(done / count)
+        yield item
 
 
 def curve_of(name: str, x: ArrayLike, samples: ArrayLike) -> Curve:

@@ -4,7 +4,7 @@ from collections import deque
 
 import numpy as np
 
-from d2p.lab.findings import Bound, Curve, Findings, Plot, Report, brief, curve_of, ladder
+from d2p.lab.findings import Bound, Curve, Findings, Plot, Report, brief, curve_of, ladder, reporting, stage
 from d2p.rl.bellman import linear_solve, value_iteration
 from d2p.rl.mdp import MDP, Stream, tiny_mdp
 from d2p.rl.policy_gradient import Objective, exact_gradient, sampled_gradients, softmax, step_weights
@@ -33,7 +33,7 @@ def run(
         copies.append(copies[-1] + _ACTOR_RATE * exact_gradient(mdp, softmax(copies[-1])))
     rows, matching, learning = [], [], list[Curve]()
     for name, objective in METHODS.items():
-        report(len(learning) / len(METHODS))
+        tell = stage(report, len(learning), len(METHODS))
         held = softmax(np.stack(copies if name == "A3C" else copies[:1]))
         turns = np.arange(episodes).repeat(runs) % len(held)
         critics = np.stack([linear_solve(mdp, policy) + mistakes for policy in held])
@@ -42,7 +42,7 @@ def run(
         slips = slips.reshape(episodes, runs, -1) / np.linalg.norm(exact.mean(0))
         errors = np.linalg.norm(slips.cumsum(0), axis=2) / np.arange(1, episodes + 1)[:, None]
         matching.append(curve_of(name, counts, errors[np.array(counts) - 1]))
-        values = _learn(mdp, objective, len(held), trace, runs, rng)
+        values = _learn(mdp, objective, len(held), trace, runs, rng, tell)
         learning.append(curve_of(name, list(values), list(values.values())))
         rows.append(
             {
@@ -77,7 +77,13 @@ def _estimate(
 
 
 def _learn(
-    mdp: MDP, objective: Objective, workers: int, trace: float, runs: int, rng: np.random.Generator
+    mdp: MDP,
+    objective: Objective,
+    workers: int,
+    trace: float,
+    runs: int,
+    rng: np.random.Generator,
+    report: Report,
 ) -> dict[int, list[float]]:
     """Each run's exact value, by update. Workers take turns, so each plays with the oldest copy."""
     logits, critics, players = (
@@ -86,7 +92,7 @@ def _learn(
         np.arange(runs),
     )
     copies, values = deque([(logits, critics)], workers), {}
-    for update in range(_UPDATES + 1):
+    for update in reporting(range(_UPDATES + 1), _UPDATES + 1, report):
         if update % 10 == 0:
             values[update] = [float(linear_solve(mdp, policy)[0]) for policy in softmax(logits)]
         old_logits, old_critics = copies[0]

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from d2p.lab.findings import Bound, Findings, Plot, Report, curve_of, ladder
+from d2p.lab.findings import Bound, Findings, Plot, Report, curve_of, ladder, reporting, stage
 from d2p.rl.bellman import backward_induction
 from d2p.rl.mdp import combination_lock
 from d2p.rl.optimistic import QLearner, TabularWorld, regret_bound, theory_bonus
@@ -73,21 +73,25 @@ def run(
     runs: int,
     seed: int,
 ) -> Findings:
-    explorers = Explorers(report, bonus, theory, epsilon, runs, seed)
+    explorers = Explorers(stage(report, 0, 2), bonus, theory, epsilon, runs, seed)
 
     def pick(code: list[int], learner: Callable[[int], QLearner]) -> int | None:
         return learner(len(code)).first_success(TabularWorld(combination_lock(code), explorers.rng), patience)
 
     found = explorers.first_successes(pick, depth, patience)
-    return found._replace(plots=[*found.plots, _regret(explorers, min(depth, _REGRET_DEPTH))])
+    return found._replace(
+        plots=[*found.plots, _regret(explorers, min(depth, _REGRET_DEPTH), stage(report, 1, 2))]
+    )
 
 
-def _regret(explorers: Explorers, depth: int) -> Plot:
+def _regret(explorers: Explorers, depth: int, report: Report) -> Plot:
     episodes, curves = _REGRET_EPISODES, []
     times = ladder(1, episodes, 40)
-    for name in explorers.epsilons:
+    for number, name in enumerate(explorers.epsilons):
         lost = []
-        for _ in range(explorers.runs):
+        for _ in reporting(
+            range(explorers.runs), explorers.runs, stage(report, number, len(explorers.epsilons))
+        ):
             mdp = combination_lock(explorers.code(depth))
             learner, world = explorers.learner(name, depth, episodes), TabularWorld(mdp, explorers.rng)
             best = backward_induction(mdp, depth)[0, 0]

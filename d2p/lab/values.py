@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from d2p.lab.findings import Curve, Findings, Plot, Report, brief, curve_of, ladder
+from d2p.lab.findings import Curve, Findings, Plot, Report, brief, curve_of, ladder, reporting, stage
 from d2p.rl import bellman
 from d2p.rl.fitted_q import fitted_q
 from d2p.rl.mdp import MDP, Stream, tiny_mdp
@@ -29,18 +29,17 @@ def run(
     }
     plots: list[Plot] = []
     for kind, (critic, weights) in critics.items():
-        report(len(plots) / 3)
+        tell = stage(report, len(plots), 3)
         learners = {
             "TD(0)": td_lambda(critic, weights, stream, rates, 0.0),
             f"TD(λ = {trace:g})": td_lambda(critic, weights, stream, rates, trace),
             "Monte Carlo": monte_carlo(critic, weights, stream, rates),
         }
         curves = [
-            curve_of(name, times, _errors(critic, each, times, exact)) for name, each in learners.items()
+            curve_of(name, times, _errors(critic, reporting(each, steps, stage(tell, n, 3)), times, exact))
+            for n, (name, each) in enumerate(learners.items())
         ]
-        plots.append(
-            Plot(f"A {kind}'s distance from the exact values", "step", "largest error", curves, (), "xy")
-        )
+        plots.append(Plot(f"A {kind}'s distance from V", "step", "largest error", curves, (), "xy"))
     rows = [
         {
             "method": f"{curve.name}, {kind}",
@@ -50,8 +49,7 @@ def run(
         for kind, plot in zip(critics, plots, strict=True)
         for curve in plot.curves
     ]
-    report(2 / 3)
-    fitted = _fitted_errors(mdp, stream, ladder(10, steps, 8))
+    fitted = _fitted_errors(mdp, stream, ladder(10, steps, 8), stage(report, 2, 3))
     plots.append(Plot("Fitted Q's distance from Q*", "step", "largest error", [fitted], (), "xy"))
     rows.append(
         {"method": fitted.name, "largest error": brief(fitted.mean[-1]), "±": brief(fitted.margin[-1])}
@@ -70,11 +68,12 @@ def _errors(
     return np.abs(values - exact).max(1).reshape(len(times), -1)
 
 
-def _fitted_errors(mdp: MDP, stream: Stream, times: list[int]) -> Curve:
+def _fitted_errors(mdp: MDP, stream: Stream, times: list[int], report: Report) -> Curve:
     exact = bellman.action_values(mdp, bellman.value_iteration(mdp))
     features = np.eye(exact.size).reshape(*exact.shape, -1)
 
     def error(steps: int, run: int) -> float:
+        report(times.index(steps) / len(times))
         seen = Stream(stream.states[: steps + 1, [run]], *[part[:steps, [run]] for part in stream[1:]])
         return float(np.abs(next(islice(fitted_q(features, seen), _FITS, None)) - exact).max())
 

@@ -50,14 +50,23 @@ def epsilon_greedy(epsilon: float, rng: np.random.Generator) -> Rule:
 
 
 def regrets(
-    rules: Sequence[Rule], means: np.ndarray, rounds: int, runs: int, rng: np.random.Generator
+    rules: Sequence[Rule],
+    means: np.ndarray,
+    rounds: int,
+    runs: int,
+    rng: np.random.Generator,
+    report: Callable[[float], None] = lambda _: None,
 ) -> np.ndarray:
-    """[rules, rounds, runs]: the reward lost so far against the best of some unit Gaussian arms."""
+    """[rules, rounds, runs]: the reward lost so far against the best of some unit Gaussian arms.
+
+    `report` hears the share of the rounds played, and may raise.
+    """
     arms, players = len(means), len(rules) * runs
     pulls, estimates, scores = np.zeros((3, len(rules), runs, arms))
     all_pulls, all_estimates, firsts = pulls.ravel(), estimates.ravel(), arms * np.arange(players)
     chosen = np.zeros((rounds, players), np.int8)
     for now in range(rounds):
+        report(now / rounds)
         for index, rule in enumerate(rules):
             scores[index] = rule(pulls[index], now + 1)
         arm = chosen[now] = (scores + estimates).argmax(2).ravel() if now >= arms else np.full(players, now)
