@@ -91,10 +91,17 @@ export class Cloud {
       pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.stroke();
     };
+    const written = [];
+    /** Beside its point, at the first place where it is whole and covers no other. */
     const caption = ([x, y], text) => {
-      const isRight = x > width * 0.7;
-      Object.assign(pen, { font: `600 13px ${fontFamily}`, fillStyle: ink, strokeStyle: paper, lineWidth: 4, textAlign: isRight ? "right" : "left" });
-      for (const write of [pen.strokeText, pen.fillText]) write.call(pen, text, x + (isRight ? -10 : 10), y - 7);
+      if (x < 0 || x > width || y < 0 || y > height) return;
+      Object.assign(pen, { font: `600 13px ${fontFamily}`, fillStyle: ink, strokeStyle: paper, lineWidth: 4 });
+      const length = pen.measureText(text).width;
+      const left = clamp(x + 14 + length > width ? x - 10 - length : x + 10, 4, width - length - 4);
+      const places = [-7, 17, -23, 33, -39, 49].map((down) => ({ left, right: left + length, y: clamp(y + down, 14, height - 6) }));
+      const isFree = (one) => written.every((other) => Math.abs(one.y - other.y) >= 15 || one.right + 6 < other.left || other.right + 6 < one.left);
+      written.push(places.find(isFree) ?? places[0]);
+      for (const write of [pen.strokeText, pen.fillText]) write.call(pen, text, left, written.at(-1).y);
     };
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.places = data.points.map(project);

@@ -7,10 +7,8 @@ export const mount = (View) => ({ parentElement, data, setTriggerValue }) => {
     mounted.set(parentElement, new View(parentElement.appendChild(document.createElement("div"))));
   }
   const view = mounted.get(parentElement);
-  // A dialog lies outside the app's element, and would not inherit its light or dark.
-  if (!parentElement.host.closest(".stApp")) {
-    view.host.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
-  }
+  // Dialogs lie outside the app's element, and would not inherit its light or dark. Every page mounts a view.
+  document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
   view.send = (event) => setTriggerValue("event", event);
   view.update(data);
   return () => {

@@ -21,6 +21,6 @@ def accuracy_figure(bins: Sequence["Accuracy"], title: str, size: str) -> go.Fig
             mode="lines+markers",
             line={"color": colour, "dash": dash},
         )
-    framed(figure, title, 440).update_layout(legend={"orientation": "h", "y": -0.25})
+    framed(figure, title, 440)
     figure.update_xaxes(title=size, type="category")
     return figure.update_yaxes(title="decoded exactly", range=[-0.03, 1.03], tickformat=".0%")

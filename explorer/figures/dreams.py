@@ -11,7 +11,8 @@ from explorer.figures.common import BLUE, DASHES, GREEN, RED, framed
 if TYPE_CHECKING:
     from d2p.views.dreams import Dream
 
-_HEIGHT = 235
+_HEIGHT = 245
+_LABEL = 0.12  # The room that one takes, as a share of the plot's width and height.
 
 
 def error_figure(dream: "Dream") -> go.Figure:
@@ -41,18 +42,29 @@ def paths_figure(dream: "Dream") -> go.Figure:
         ("reality", real, BLUE, "solid", "circle"),
         ("dream", dreamed, RED, "dash", "diamond-open"),
     ):
-        x, y = projection.place(vectors).T.tolist()
+        x, y = (points := projection.place(vectors)).T.tolist()
+        labels = ["start", *map(str, range(1, len(x)))]
         figure.add_scatter(
             x=x,
             y=y,
             name=name,
-            text=["start", *map(str, range(1, len(x)))],
+            text=_apart(labels, points / (np.ptp(projection.points, axis=0) + 1e-9)),
+            hovertext=labels,
             mode="lines+markers+text" if name == "reality" else "lines+markers",
             textposition="top center",
-            hovertemplate="%{text}",
+            hovertemplate="%{hovertext}",
             cliponaxis=False,
             line={"color": colour, "dash": dash, "width": 1.5},
             marker={"symbol": symbol, "size": 8},
         )
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
     return framed(figure, "Both paths in the latent space (PCA)", _HEIGHT)
+
+
+def _apart(labels: list[str], points: np.ndarray) -> list[str]:
+    """A label that would cover an earlier one is left to hovering."""
+    shown: list[int] = []
+    for index, point in enumerate(points):
+        if all(np.abs(point - points[other]).max() > _LABEL for other in shown):
+            shown.append(index)
+    return [label * (index in shown) for index, label in enumerate(labels)]

@@ -7,13 +7,12 @@ import plotly.graph_objects as go
 
 from d2p.lab.findings import Curve, Plot
 from d2p.measure.results import COLOURS
-from explorer.figures.common import BLUE, GREEN, framed
+from explorer.figures.common import BLUE, GREEN, framed, logarithmic
 
 if TYPE_CHECKING:
     from d2p.lab.exact import ExactValues
 
 _HEIGHT, _GREY = 400, COLOURS[-1]
-_BELOW = {"orientation": "h", "y": -0.22, "yanchor": "top", "font_size": 11}
 _SHALLOWEST = 0.2  # On a logarithmic axis, a band is cut off at this share of its mean.
 
 
@@ -27,12 +26,16 @@ def lab_figure(plot: Plot) -> go.Figure:
         traces.append(
             _line(name, x, y, of or name, color=colours.get(of or "", _GREY), dash="dash", width=1.5)
         )
-    decades = {"type": "log", "dtick": 1, "exponentformat": "none"}
     axes = {
-        f"{axis}axis": {"title": title} | (decades if axis in plot.logarithmic else {})
-        for axis, title in (("x", plot.x), ("y", plot.y))
+        f"{axis}axis": {"title": title}
+        | (
+            logarithmic([v for trace in traces for v in trace[axis]], most)
+            if axis in plot.logarithmic
+            else {}
+        )
+        for axis, title, most in (("x", plot.x, 5), ("y", plot.y, 7))
     }
-    figure = framed(go.Figure(traces, axes | {"legend": _BELOW}), plot.title, _HEIGHT)
+    figure = framed(go.Figure(traces, axes), plot.title, _HEIGHT)
     return figure.update_layout(uirevision=None)  # A slider may change the range altogether.
 
 
@@ -80,5 +83,5 @@ def exact_figure(values: "ExactValues") -> go.Figure:
             {"type": "scatter", "mode": "markers", "name": name, "marker": marker}
             | {"x": (low + high)[known] / 2, "y": values.critic[known], "text": [f"state {n}" for n in known]}
         )
-    axes = {"xaxis": {"title": "exact value"}, "yaxis": {"title": "the critic's value"}, "legend": _BELOW}
+    axes = {"xaxis": {"title": "exact value"}, "yaxis": {"title": "the critic's value"}}
     return framed(go.Figure(traces, axes), "The critic against exact values", _HEIGHT)
