@@ -3,6 +3,7 @@
 import streamlit as st
 
 from explorer.components import Event, show
+from explorer.memory import tab_name
 from explorer.place import here
 
 
@@ -10,7 +11,7 @@ def keep_address() -> None:
     place = here()
 
     def stepped(event: Event) -> None:
-        if event["line"] == str(hash((place.scope, place.line))):
+        if event["line"] == place.line_identity:
             place.step = event["step"]
 
     # The count makes the data differ, so the browser hears of every run.
@@ -18,8 +19,8 @@ def keep_address() -> None:
     show(
         "address",
         {
-            "query": place.query(),
-            "line": str(hash((place.scope, place.line))),
+            "query": f"{place.query()}&tab={tab_name()}",
+            "line": place.line_identity,
             "step": place.step,
             "run": runs,
         },

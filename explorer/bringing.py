@@ -1,29 +1,37 @@
-"""Bringing problems of one's own: by upload, or by typing."""
+"""One's own problems: uploading, typing and editing, renaming and deleting them."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
-from html import escape
 from io import BytesIO
-from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from d2p.data.sets import open_set
 from d2p.errors import D2PError, InputError
-from d2p.logic.problem import Problem, parse, read_file, read_text
+from d2p.logic.problem import read_text
 from d2p.views.advice import likely_typos
-from d2p.views.saved_proofs import is_proof, refuse_proof
-from d2p.views.uploads import as_problem_name, is_archive, save_upload
-from explorer import library
-from explorer.components import show
-from explorer.place import here
+from d2p.views.drafts import TYPED, Draft
+from d2p.views.saved_proofs import is_proof
+from d2p.views.uploads import (
+    LONGEST_TITLE,
+    as_problem_name,
+    delete_upload,
+    is_archive,
+    rename_upload,
+    save_upload,
+    upload_titles,
+)
+from explorer import library, models, sets
+from explorer.components import Event, show
+from explorer.memory import remembered, tab_memory
+from explorer.place import FIRST_EXAMPLE, here
 from explorer.proof.reopening import open_saved_proof
-from explorer.text import counted, errors_as_notes
+from explorer.text import counted, errors_as_notes, note
+from explorer.widgets import take_files
 
-_LONGEST_EDITED, _LONGEST_NAME = 200_000, 40
-_TYPED = "typed.p"
+_USE, _OVERWRITE, _COPY = "Use this problem", "Save changes", "Save as new"
 _SIGNS = {
     "fof(name, axiom, …).": "is given",
     "fof(name, conjecture, …).": "is to be proved",
@@ -39,10 +47,6 @@ _SIGNS = {
     "![X]: (…)": "for all",
     "?[X]: (…)": "for some",
 }
-_KEY = "&emsp; ".join(f"<code>{escape(sign)}</code>&nbsp;{meaning}" for sign, meaning in _SIGNS.items())
-_TEMPLATE = """fof(men_are_mortal, axiom, ![X]: (man(X) => mortal(X))).
-fof(goal, conjecture, man(socrates) => mortal(socrates)).
-"""
 
 
 def uploaded_set(uploads: Sequence[UploadedFile]) -> str:
@@ -50,28 +54,31 @@ def uploaded_set(uploads: Sequence[UploadedFile]) -> str:
     names = [upload.name for upload in uploads]
     if len(names) == 1:
         names = [as_problem_name(names[0])]
-    folder = save_upload({name: upload.getvalue() for name, upload in zip(names, uploads, strict=True)})
+    files = {name: upload.getvalue() for name, upload in zip(names, uploads, strict=True)}
+    folder = save_upload(dict(sorted(files.items(), key=lambda file: not file[0].endswith(".p"))))
     try:
         open_set(str(folder))
     except InputError as error:
+        delete_upload(folder)
         raise InputError(str(error).replace(str(folder), "the upload")) from None
-    return library.UPLOAD + folder.name
+    return sets.set_at(str(folder))
 
 
 @st.dialog("Upload a problem")
 def upload_dialog() -> None:
-    uploads = st.file_uploader(
-        "A TPTP file with the files that it includes, a .zip or .tar.* of many, or a saved proof",
-        accept_multiple_files=True,
-    )
+    label = "A TPTP file with the files that it includes, a .zip or .tar.* of many, or a saved proof"
+    take_files(label, _open_uploads, "Open these files")
     st.caption("An include reaches the files uploaded with it, and the TPTP library if its variable is set.")
-    if st.button("Open these files", type="primary", disabled=not uploads):
-        with errors_as_notes():
-            _open_uploads(uploads)
 
 
 def _open_uploads(uploads: Sequence[UploadedFile]) -> None:
-    """A saved proof opens as a proof. The other files may hold its problem."""
+    open_if_proof(uploads)
+    here().open(uploaded_set(uploads))
+    st.rerun()
+
+
+def open_if_proof(uploads: Sequence[UploadedFile]) -> None:
+    """Leaves the page if one of the files is a saved proof. The others may hold its problem."""
     texts = [
         ("" if is_archive(one.name) else read_text(BytesIO(one.getvalue()), one.name)) for one in uploads
     ]
@@ -81,44 +88,65 @@ def _open_uploads(uploads: Sequence[UploadedFile]) -> None:
         raise InputError(f"{len(proofs)} of these files are saved proofs; open one at a time")
     if proofs:
         open_saved_proof(proofs[0], [uploaded_set(others)] if others else [])
-    here().open(uploaded_set(others))
-    st.rerun()
 
 
 @st.dialog("Type a problem in TPTP", width="large")
 def type_dialog() -> None:
-    with errors_as_notes():
-        notes = here().notes  # A draft outlasts the dialog, until another problem is chosen.
-        typed = notes["draft"] = notes.get("draft") or {"text": _present_text(), "done": False}
-        text, span, is_wrong = typed["text"], None, False
-        try:
-            refuse_proof(text, "This")
-            problem = parse(text, _TYPED, save_upload({}))
-            formulas, conjectures = len(problem.statements), len(problem.conjectures)
-            verdict = f"It reads: {counted(formulas, 'formula')}, with {counted(conjectures, 'conjecture')}."
-            verdict = " ".join([verdict, *likely_typos(problem)])
-        except D2PError as error:
-            verdict, is_wrong = str(error).removeprefix(f"{_TYPED}, "), True
-            span = error.span[1:] if error.span and error.span[0] == _TYPED else None
-        if typed["done"] and not is_wrong:
-            here().open(
-                library.UPLOAD + save_upload({_file_name(text, problem): text.encode(errors="replace")}).name
-            )
+    name, fresh = ("draft", here().set, here().problem), _fresh_draft()
+    draft = remembered(name, fresh, about=(fresh.text, fresh.title))
+
+    def heard(event: Event) -> None:
+        draft.text, draft.title = event["text"], event["title"]
+        here().notes["saving"] = event.get("button")
+
+    button = here().notes.pop("saving", None)
+    data: dict[str, Any] = {"text": draft.text, "title": draft.title, "signs": _SIGNS}
+    data |= {"buttons": [_OVERWRITE, _COPY] if draft.upload else [_USE], "longest": LONGEST_TITLE}
+    try:
+        problem = draft.read()
+        if button:
+            file = draft.save_over_original() if button == _OVERWRITE else draft.save_as_new()
+            del tab_memory()[name]
+            here().open(*sets.holder_of(file))
             st.rerun()
-        data = {"text": text, "verdict": verdict, "isWrong": is_wrong, "span": span}
-        st.html(f'<div class="d2p-about d2p-key">{_KEY}</div>')
-        show("editor", data, "editor", typed.update)
+        formulas, conjectures = len(problem.statements), len(problem.conjectures)
+        verdict = f"It reads: {counted(formulas, 'formula')}, with {counted(conjectures, 'conjecture')}."
+        data |= {"verdict": " ".join([verdict, *likely_typos(problem)]), "usual": draft.usual_title(problem)}
+    except (D2PError, OSError) as error:
+        span = error.span if isinstance(error, D2PError) else None
+        data |= {"verdict": str(error).removeprefix(f"{TYPED}, "), "isWrong": True}
+        data |= {"span": span[1:] if span and span[0] == TYPED else None}
+    show("editor", data, "editor", heard)
 
 
-def _file_name(text: str, problem: Problem) -> str:
-    """After its title, or else its conjecture."""
-    titles = [*re.findall(r"^% Title: (.*)", text, re.MULTILINE), *[s.name for s in problem.conjectures], ""]
-    return "_".join(re.findall(r"\w+", titles[0], re.ASCII) or ["typed"])[:_LONGEST_NAME] + ".p"
-
-
-def _present_text() -> str:
+def _fresh_draft() -> Draft:
     with suppress(D2PError, OSError):
-        file: Path = library.source().file
-        if file.stat().st_size <= _LONGEST_EDITED:
-            return "\n".join(read_file(file).splitlines()) + "\n"
-    return _TEMPLATE
+        upload = sets.upload_of(here().set)
+        return Draft.of(library.source().file, upload, upload_titles()[upload] if upload else "")
+    return Draft()
+
+
+@st.dialog("Rename")
+def rename_dialog() -> None:
+    if (upload := sets.upload_of(here().set)) is None:
+        st.rerun()
+    with st.form("renaming", border=False), errors_as_notes():
+        title = st.text_input("Name", upload_titles()[upload], LONGEST_TITLE)
+        if st.form_submit_button("Save the name", type="primary"):
+            rename_upload(upload, title)
+            st.rerun()
+
+
+@st.dialog("Delete this from your problems?")
+def delete_dialog() -> None:
+    if (upload := sets.upload_of(here().set)) is None:
+        st.rerun()
+    note(f"The files of {upload_titles()[upload]} will be deleted. This cannot be undone.")
+    if runs := models.runs_on(str(upload)):
+        note(f"These runs use them, and cannot go on without them: {', '.join(runs)}.", "open")
+    if st.button("Delete for good", type="primary"):
+        with errors_as_notes():
+            delete_upload(upload)
+            sets.problems_of.clear()
+            here().open("examples", FIRST_EXAMPLE)
+            st.rerun()

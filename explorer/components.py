@@ -44,8 +44,12 @@ def table(
     picked: Callable[[Any], None] = lambda _: None,
     height: str = "360px",
     identity: object = None,
+    reveal: int | None = None,
 ) -> Any:
-    """Returns what was just picked. A click meant for a table of another `identity` is passed over."""
+    """Returns what was just picked. A click meant for a table of another `identity` is passed over.
+
+    It scrolls to the row numbered `reveal` whenever that or its identity changes.
+    """
     current = str(identity)
     data = {
         "label": label,
@@ -53,6 +57,7 @@ def table(
         "rows": [row._asdict() for row in rows],
         "height": height,
         "identity": current,
+        "reveal": reveal,
     }
     event = show(
         "table", data, f"table {label}", lambda e: picked(e["pick"]) if e["identity"] == current else None

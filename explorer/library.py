@@ -1,16 +1,13 @@
-"""The sets and problems on offer, and what is made of them once for all tabs."""
+"""The chosen problem and its proof, and what is made of them once for all tabs."""
 
-import os
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.data.examples import examples
-from d2p.data.sets import available_sets, open_set, short_name
 from d2p.engines.tableau.episodes import checked_proof
 from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import D2PError, InputError
@@ -24,50 +21,14 @@ from d2p.search.planners import make_planner
 from d2p.views.opened_proof import OpenedProof
 from d2p.views.replay import Replay, replay_line
 from d2p.views.saved_proofs import keep_proof, proof_kept_as, refuse_proof
-from d2p.views.uploads import base_name, is_archive, saved_uploads, uploads_folder
+from d2p.views.uploads import upload_titles
 from explorer import models
 from explorer.place import here, open_in_proof
+from explorer.sets import problems_of, set_title, upload_of
 from explorer.source import FileVersion
 
-UPLOAD = "upload:"
 _LONGEST_STORY = 80
 READING_SECONDS, GLANCE_SECONDS, _GLANCE_INFERENCES = 60, 2, 100_000
-
-
-def set_names() -> list[str]:
-    opened = [name for name in [os.environ.get("D2P_OPEN")] if name]
-    return [*opened, *available_sets(), *[UPLOAD + folder.name for folder in saved_uploads()]]
-
-
-def set_title(name: str) -> str:
-    if name.startswith(UPLOAD):
-        title, _, digest = name.removeprefix(UPLOAD).rpartition("-")
-        return f"{title} (upload {digest[:4]})"
-    return short_name(name) if os.sep in name else name
-
-
-def set_path(name: str) -> str:
-    """The set as the command line names it."""
-    is_upload = name.startswith(UPLOAD)
-    return (
-        str(uploads_folder() / base_name(name.removeprefix(UPLOAD)))
-        if is_upload
-        else os.path.expanduser(name)
-    )
-
-
-def set_at(path: str) -> str:
-    return UPLOAD + Path(path).name if Path(path).parent == uploads_folder() else path
-
-
-@st.cache_resource(max_entries=16, ttl=600, show_spinner="Listing the set")
-def problems_of(name: str) -> dict[str, Path]:
-    path = set_path(name)
-    if name.startswith(UPLOAD) and not os.path.isdir(path):
-        raise InputError(f"{set_title(name)} is not in this workspace: upload it again")
-    if os.path.isfile(path) and not is_archive(path):
-        return {Path(path).stem: Path(path)}
-    return open_set(path)
 
 
 def source() -> FileVersion:
@@ -79,10 +40,17 @@ def source() -> FileVersion:
     return FileVersion.of(problems[place.problem])
 
 
+def matrix_identity() -> tuple[FileVersion, str]:
+    """Tells apart the matrices on show, in plain data: what is remembered of one is of no use in another."""
+    return source(), here().scope
+
+
 def title_and_story(names_lemma: bool = True) -> tuple[str, str]:
     place = here()
     example = examples().get(place.problem) if place.set == "examples" else None
     title, story = (example.title, example.about) if example else (place.problem or set_title(place.set), "")
+    if (upload := upload_of(place.set)) and len(problems_of(place.set)) == 1:
+        title = upload_titles()[upload]
     if names_lemma and place.lemma and (opened := kept_proof()):
         return f"{title}, lemma {place.lemma:,}", clipped(
             opened.statement(place.lemma - 1, place.tptp), _LONGEST_STORY

@@ -13,8 +13,9 @@ from d2p.errors import InputError
 from d2p.model.checkpoint import weights_file
 from d2p.paths import SHIPPED_MODEL
 from d2p.system.workspace import runs_folder
-from d2p.training.run_folder import RunFolder
+from d2p.training.run_folder import RunFolder, RunPlan
 from explorer.place import here
+from explorer.sets import set_at
 from explorer.source import FileVersion
 
 if TYPE_CHECKING:
@@ -35,12 +36,20 @@ def title(name: str) -> str:
     return f"Run: {name}" if name else "Shipped model"
 
 
-def training_sets() -> list[str]:
-    names = []
-    for run in runs().values():
+def _plans() -> dict[str, RunPlan]:
+    plans = {}
+    for name, run in runs().items():
         with suppress(InputError):  # Its own page says what is wrong with it.
-            names.append(run.plan().problems)
-    return names
+            plans[name] = run.plan()
+    return plans
+
+
+def training_sets() -> list[str]:
+    return [set_at(plan.problems) for plan in _plans().values()]
+
+
+def runs_on(problems: str) -> list[str]:
+    return [name for name, plan in _plans().items() if problems in (plan.problems, plan.valid)]
 
 
 def weights() -> FileVersion:

@@ -29,7 +29,7 @@ class Place:
     tptp: bool = False
     proof: str = ""  # The key under which the workspace keeps the proof on show.
     lemma: int = 0  # The one of its lemmas that `line` is in, from 1. At 0, it is in the problem itself.
-    notes: dict[str, Any] = field(default_factory=dict)  # What pages remember about this problem.
+    notes: dict[str, Any] = field(default_factory=dict)  # What pages have worked out about this problem.
 
     def open(self, set_name: str, problem: str = "") -> None:
         """With no problem named, the set's first."""
@@ -46,6 +46,11 @@ class Place:
     def scope(self) -> str:
         """Tells apart the matrices that lines can be in."""
         return f"{self.proof} {self.lemma}" if self.lemma else self.translation
+
+    @property
+    def line_identity(self) -> str:
+        """For the browser, which says what line a step is of."""
+        return str(hash((self.set, self.problem, self.scope, self.line)))
 
     def query(self) -> str:
         """All but the step, which the browser knows first."""

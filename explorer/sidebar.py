@@ -11,11 +11,11 @@ import streamlit as st
 from d2p.data.examples import examples
 from d2p.errors import D2PError
 from d2p.logic.notation import clipped, mentions
-from explorer import library, models
-from explorer.bringing import type_dialog, upload_dialog
+from explorer import library, models, sets
+from explorer.bringing import delete_dialog, rename_dialog, type_dialog, upload_dialog
 from explorer.place import here
 from explorer.source import FileVersion
-from explorer.widgets import UNLABELLED, synced
+from explorer.widgets import UNLABELLED, completed, kept, synced
 
 _MOST_OFFERED, _LONGEST_LEMMA = 200, 60
 
@@ -26,23 +26,26 @@ def assign(name: str) -> Callable[[Any], None]:
 
 def draw() -> None:
     place = here()
-    st.selectbox(
-        "Set",
-        _including(library.set_names(), place.set),
-        format_func=library.set_title,
-        accept_new_options=True,
-        help="Choose a set of problems, or type the path of a file, a folder or an archive.",
-        **synced("set", place.set, lambda name: place.open(name.strip() or "examples")),
-    )
+    sets.set_choice("Set", "set", sets.set_names(), place.set, place.open)
+    if sets.upload_of(place.set):
+        with st.container(horizontal=True):
+            if st.button("Rename", width="stretch"):
+                rename_dialog()
+            if st.button("Delete", key="delete upload", width="stretch"):
+                delete_dialog()
     names: list[str] = []
     with suppress(D2PError, OSError):  # The page says what is wrong.
-        names = list(library.problems_of(place.set))
+        names = list(sets.problems_of(place.set))
         place.problem = place.problem or names[0]
     about = "Type to search."
     if len(names) > _MOST_OFFERED:  # A browser takes seconds to open a list of thousands.
         placeholder = f"Search {len(names):,} problems"
         wanted = st.text_input(
-            "Search the set", placeholder=placeholder, live=True, key="narrowing", **UNLABELLED
+            "Search the set",
+            placeholder=placeholder,
+            live=True,
+            **kept(f"narrowing {place.set}"),
+            **UNLABELLED,
         )
         names = list(islice((name for name in names if mentions(name, wanted)), _MOST_OFFERED))
         about = f"The first {_MOST_OFFERED} that match the search above."
@@ -90,7 +93,8 @@ def lemma_choice(**more: Any) -> None:
 
     def enter(text: str) -> None:
         typed = re.fullmatch(r"\s*[Ll]?([0-9]{1,9})\s*", text)
-        if (number := numbers.get(text, int(typed[1]) if typed else -1)) in range(count + 1):
+        number = int(typed[1]) if typed else numbers.get(completed(text, {one: one for one in numbers}), -1)
+        if number in range(count + 1):
             library.enter_lemma(opened, number)
         else:
             st.toast(f"Choose a lemma, or type a number from 1 to {count:,}.")

@@ -71,11 +71,13 @@ def state_facts(state: State, notation: Notation) -> dict[str, str | Marked]:
     return {name: ";  ".join(texts) for name, texts in parts.items() if texts}
 
 
+def error_in_words(error: D2PError | OSError) -> str:
+    return f"{error.status}: {error}" if isinstance(error, D2PError) else str(error)
+
+
 @contextmanager
 def errors_as_notes() -> Iterator[None]:
     try:
         yield
-    except D2PError as error:
-        note(f"{error.status}: {error}", "bad")
-    except OSError as error:
-        note(str(error), "bad")
+    except (D2PError, OSError) as error:
+        note(error_in_words(error), "bad")

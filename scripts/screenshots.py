@@ -8,7 +8,7 @@ from playwright.sync_api import Page
 from d2p.measure.conditions import Conditions
 from d2p.paths import ROOT
 from d2p.system.workspace import move_workspace, runs_folder
-from d2p.views.evaluations import Evaluation
+from d2p.views.evaluating import Evaluation
 from d2p.views.runs import Launch
 from scripts.driving import chromium, new_tab, open_page, press, rows, served, settle
 
@@ -60,8 +60,7 @@ def main() -> None:
         light, dark = (new_tab(browser, color_scheme=scheme) for scheme in ("light", "dark"))
         evaluation = Evaluation(
             "examples", [Conditions(name, time=1.0) for name in ("auto", "unguided", "leancop")]
-        )
-        evaluation.start()
+        ).start()
         while evaluation.is_running:
             light.wait_for_timeout(1000)
         run = Launch("starter", runs_folder() / "first", "quick", 2).start()

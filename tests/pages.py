@@ -1,5 +1,8 @@
 """Drawing the explorer's pages without a browser."""
 
+import json
+from urllib.parse import parse_qsl
+
 from streamlit.testing.v1 import AppTest
 
 from d2p.paths import ROOT
@@ -18,3 +21,29 @@ def drawn(app):
         pass
     assert not app.exception
     return " ".join(element.proto.body for element in app.get("html"))
+
+
+def click(app, label):
+    next(button for button in app.button if button.label == label).click()
+    return drawn(app)
+
+
+def address_of(app):
+    """The query that the browser would show."""
+    query = f"{app.session_state['place'].query()}&tab={app.session_state['tab']}"
+    return dict(parse_qsl(query)) | {"step": str(app.session_state["place"].step)}
+
+
+def on_page(page, **query):
+    app = app_at(**query)
+    drawn(app)
+    drawn(app.switch_page(f"screens/{page}.py"))
+    return app
+
+
+def shown_by(app, component):
+    """The data of each of the browser's components of that name."""
+    protos = [element.proto for element in app.get("bidi_component")]
+    return [
+        json.loads(one.json or one.mixed.json) for one in protos if one.component_name == f"d2p_{component}"
+    ]

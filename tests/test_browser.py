@@ -166,6 +166,56 @@ def test_a_proof_is_replayed_and_its_address_restores_it_in_a_tab_of_its_own(pag
     sees(page, "Step 3 of 3")
 
 
+def test_the_step_and_the_event_outlast_another_notation_and_a_reload(page):
+    visit(page, "/?view=Replay")
+    sees(page, "Step 1 of")
+    for _ in range(4):
+        page.keyboard.press("ArrowRight")
+    page.get_by_label("Show formulas as TPTP").press("Space")  # Before the server hears of the steps.
+    page.wait_for_url(re.compile("tptp=True.*step=5"))
+    settle(page)
+    sees(page, "Step 5 of")
+    press(page, "Prove")
+    sees(page, "Step 1 of")
+    press(page, "Search", "Next", "Next")
+    visit(page, page.url)
+    sees(page, "Event 3 of")
+
+
+def test_a_problem_of_ones_own_is_named_edited_renamed_and_deleted(page, workspace):
+    visit(page, "/")
+    press(page, "Type or edit")
+    page.get_by_label("TPTP text").fill("fof(c, conjecture, rain).")
+    page.get_by_label("Name", exact=True).fill("Weather")
+    sees(page, "It reads: 1 formula")
+    settle(page)
+    visit(page, page.url)
+    press(page, "Type or edit", "Use this problem")
+    expect(page.locator(".d2p-title")).to_have_text("Weather")
+    sees(page, "CounterSatisfiable")
+    press(page, "Type or edit")
+    page.get_by_label("TPTP text").fill("fof(c, conjecture, rain | ~rain).")
+    press(page, "Save changes")
+    sees(page, "Theorem")
+    press(page, "Rename")
+    enter(page, "Name", "Forecast")
+    expect(page.locator(".d2p-title")).to_have_text("Forecast")
+    assert len(list(workspace.glob("data/uploads/Weather-*"))) == 1
+    for typed, title in (("examp", "examples"), ("foreca", "Mine: Forecast")):
+        (box := page.get_by_role("combobox", name="Set", exact=True)).click()
+        box.fill(typed)
+        box.press("Enter")
+        settle(page)
+        expect(box).to_have_value(title)
+    page.emulate_media(color_scheme="dark")
+    visit(page, page.url)
+    press(page, "Delete")
+    expect(page.get_by_role("dialog").locator(".d2p-note")).to_have_css("color-scheme", "dark")
+    press(page, "Delete for good")
+    sees(page, "The lighthouse keeper")
+    assert not list(workspace.glob("data/uploads/Weather-*"))
+
+
 def test_a_long_proof_follows_its_step_and_collapses(page):
     visit(page, "/?view=Replay")
     type_problem(page, long_problem(8))
@@ -334,7 +384,10 @@ def test_the_latent_space_is_lassoed_probed_and_scrubbed_across_checkpoints(page
     expect(page.locator(".d2p-facts mark")).to_have_count(0)
     slide(page, "Checkpoint", "Home")
     expect(page.locator(".d2p-facts mark").first).to_be_visible()
+    visit(page, page.url)
+    expect(page.locator(".d2p-facts mark").first).to_be_visible()
     slide(page, "Checkpoint", "End")
+    expect(page.locator(".d2p-facts mark")).to_have_count(0)
 
     box, tip = page.locator(".cloud canvas").bounding_box(), page.locator(".tip")
     for down in range(10, int(box["height"]), 20):  # The leftmost point lies on this line.
@@ -382,6 +435,27 @@ def test_a_dream_follows_the_policy_or_chosen_moves(page):
     expect(rows(page, "Dream").last).to_contain_text("¬human(socrates)")
     press(page, "Undo")
     expect(rows(page, "Dream")).to_have_count(2)
+
+
+def test_a_proof_that_is_only_dreamed_is_never_passed_off_as_one(page, workspace, tmp_path):
+    credulous = read_checkpoint()
+    bias = "world_model.heads.reward.2.bias"
+    credulous = credulous._replace(weights=credulous.weights | {bias: credulous.weights[bias] + 1e4})
+    credulous.write(new_run(workspace / "runs" / "credulous", load_preset("default"), "examples").path)
+    goals = [f"p{n}" for n in range(20)]
+    facts = "".join(f"fof({goal}, axiom, {goal})." for goal in goals)
+    (file := tmp_path / "wide.p").write_text(f"{facts} fof(c, conjecture, {' & '.join(goals)}).")
+    visit(page, f"/search_tree?set={file}&model=credulous")
+    press(page, "Latent")
+    expect(page.locator(".node[data-number='1'] text.below")).to_have_text("?")
+    page.locator(".node[data-number='1'] circle").last.click()
+    sees(page, "after 1 action: false proof")
+    slide(page, "Simulations", "Home", "ArrowRight")
+    sees(page, "No proof after 1 simulation")
+    slide(page, "Selected step", "ArrowRight")
+    open_page(page, "Dreams")
+    sees(page, re.compile(r"leaves reality at step 1: .* the extension with p\d+ "))
+    expect(page.get_by_text("⚑ leaves reality")).to_be_in_viewport()  # It lies below a state of 20 lines.
 
 
 def test_a_run_is_launched_watched_stopped_resumed_compared_and_deleted(page, workspace):

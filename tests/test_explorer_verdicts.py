@@ -39,7 +39,7 @@ from explorer.jobs import Job
 from explorer.place import Place
 from tests.helpers import example, matrix_of
 from tests.inline import InlineExecutor
-from tests.pages import app_at, drawn
+from tests.pages import app_at, click, drawn
 
 # Its goals double in size at every step, so no limit on inferences bounds a search's time.
 DOUBLING = """fof(a, axiom, ![X]: (even(times(X,X)) => even(X))).
@@ -63,11 +63,6 @@ def first_moves(matrix, count):
     for _ in range(count):
         kernel.step(kernel.legal_actions()[0])
     return kernel
-
-
-def click(app, label):
-    next(button for button in app.button if button.label == label).click()
-    return drawn(app)
 
 
 def test_the_pages_that_search_by_themselves_end_on_terms_that_double():
@@ -222,7 +217,9 @@ def test_a_new_run_keeps_its_presets_settings_unless_they_are_typed_over(tmp_pat
         ("typed", {"seed": 0, "workers": 1}, (0, 0.05, 1)),
     ):
         app = opened(Place(problem=SOCRATES), "training")
-        app.session_state["training"] = {"run": None, "compared": [], "view": "New run"}
+        if name == "typed":  # With a run to show, the page no longer opens on the form.
+            drawn(app)
+            app.button_group("training view").set_value("New run")
         drawn(app)
         next(box for box in app.selectbox if box.label == "Training set").select("examples")
         next(box for box in app.text_input if box.label == "Run name").input(name)

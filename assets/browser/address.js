@@ -32,6 +32,7 @@ export class Address {
     this.data = data;
     this.write();
     this.tellIn(0);
+    document.dispatchEvent(new CustomEvent("d2p-address", { detail: { line: data.line, step: this.untold ?? data.step } }));
   }
 
   write() {

@@ -47,13 +47,24 @@ export class Player {
       event.stopPropagation();
       keys[event.key].click();
     };
+    // The address knows best: the server may not have heard of the last steps, or may have moved on itself.
+    this.onAddress = ({ detail: { line, step } }) => {
+      if (line !== this.data.reports || step === this.at || step < 1) return;
+      this.at = clamp(step, 1, this.data.frames.length);
+      this.show();
+    };
     document.addEventListener("keydown", this.onKey, true);
+    document.addEventListener("d2p-address", this.onAddress);
   }
 
-  /** `data` is `Replay.as_json()`, with the glossary, the frame to open `at`, and `bare` for no controls. */
+  /**
+   * `data` is `Replay.as_json()`, with the glossary, the frame to open `at`, and `bare` for no controls.
+   * It `reports` the steps of the line of that name to the address, or `searches` the recording of that name.
+   */
   update(data) {
     const isNew = !this.data || data.identity !== this.data.identity;
     const moved = data.bare && data.at !== this.data?.at; // With controls, `at` is only an echo.
+    const isSameLine = data.reports && data.reports === this.data?.reports; // In another notation.
     this.data = data;
     this.host.classList.toggle("bare", Boolean(data.bare));
     if (!isNew && !moved) return;
@@ -69,7 +80,8 @@ export class Player {
       this.stage.legend.replaceChildren(...["goal", "path", "extension", "reduction", "lemma", ...(data.steps.some(({ rule }) => rule === "reuse") ? ["reuse"] : [])].map((name) =>
         html("span", { class: `key ${name}` }, html("i"), this.term(name))));
     }
-    this.at = clamp(data.at, 1, data.frames.length);
+    const left = isSameLine ? this.at : data.searches && +sessionStorage.getItem(`event of ${data.searches}`);
+    this.at = clamp(left || data.at, 1, data.frames.length);
     this.show(isNew);
   }
 
@@ -98,6 +110,7 @@ export class Player {
     this.at = clamp(at, 1, this.data.frames.length);
     this.show();
     if (this.data.reports) document.dispatchEvent(new CustomEvent("d2p-step", { detail: this.at }));
+    if (this.data.searches) sessionStorage.setItem(`event of ${this.data.searches}`, this.at);
   }
 
   change(settings) {
@@ -132,7 +145,7 @@ export class Player {
     if (!stage.width) return;
     const around = boxAround([goal, ...(move ? goal.children : [])]);
     const fits = (box) => (box.right - box.left) * stage.scale < stage.width * 0.9 && (box.bottom - box.top) * stage.scale < stage.height * 0.9;
-    const focus = fits(around) ? around : this.isMatrix ? move?.partner ?? goal : goal;
+    const focus = fits(around) ? around : this.isMatrix ? move?.partner ?? goal : goal.parent ? goal : next ?? goal;
     if (reframes && stage.fittingScale >= SMALLEST_FITTED && !this.data.searches) stage.fit();
     else if (reframes) stage.centre(focus, READING_SCALE);
     else if (this.follows) stage.reveal(focus);
@@ -195,6 +208,7 @@ export class Player {
   dispose() {
     clearTimeout(this.timer);
     document.removeEventListener("keydown", this.onKey, true);
+    document.removeEventListener("d2p-address", this.onAddress);
     this.stage.dispose();
   }
 }

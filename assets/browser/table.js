@@ -1,14 +1,14 @@
 // A table whose rows can be clicked. A cell is text, a list of lines, or {text, bar, small, marked, whole}.
 import { html } from "./dom.js";
 
-const breakable = (text) => text?.split(/(?<=\w\()/).map((part, index) => [index > 0 && html("wbr"), part]);
+const breakable = (text) => text?.split(/(?<=\w[(_])/).map((part, index) => [index > 0 && html("wbr"), part]);
 
 function content(cell) {
   if (Array.isArray(cell)) return cell.map((line) => html("div", { class: line.whole ? "whole" : "line" }, content(line)));
   if (typeof cell === "string") return breakable(cell);
   return [
     cell.small && html("small", {}, cell.small),
-    cell.marked?.map(([text, isWrong]) => (isWrong ? html("mark", {}, text) : text)),
+    cell.marked?.map(([text, isWrong]) => (isWrong ? html("mark", {}, text) : breakable(text))),
     cell.bar == null ? breakable(cell.text) : html("span", { class: "meter", style: `--share: ${100 * cell.bar}%` }, cell.text),
   ];
 }
@@ -19,8 +19,8 @@ export class Table {
     host.className = "table";
   }
 
-  update({ label, columns, rows, height, identity }) {
-    const text = JSON.stringify([columns, rows, identity]);
+  update({ label, columns, rows, height, identity, reveal }) {
+    const text = JSON.stringify([columns, rows, identity, reveal]);
     if (text === this.text) return;
     this.text = text;
     const row = ({ cells, pick, tone }) => {
@@ -32,5 +32,16 @@ export class Table {
     this.host.style.maxHeight = height;
     this.host.replaceChildren(html("table", { "aria-label": label },
       html("thead", {}, html("tr", {}, columns.map(heading))), html("tbody", {}, rows.map(row))));
+    const revealed = `${identity} ${reveal}`;
+    if (revealed !== this.revealed) requestAnimationFrame(() => this.scrollTo(reveal ?? 0));
+    this.revealed = revealed;
+  }
+
+  /** Within the box alone: `scrollIntoView` would move the page too. */
+  scrollTo(index) {
+    const { tHead, tBodies } = this.host.firstChild;
+    const row = tBodies[0].rows[index];
+    const isInFirstView = !row || row.offsetTop + row.offsetHeight <= this.host.clientHeight;
+    this.host.scrollTop = isInFirstView ? 0 : row.offsetTop - tHead.offsetHeight;
   }
 }

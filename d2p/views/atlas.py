@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from d2p.engines.tableau.matrix import Matrix
-from d2p.logic.notation import Notation
+from d2p.logic.notation import Notation, mentions
+from d2p.logic.printing import show_literal
 from d2p.model.networks import Model
 from d2p.model.world.encoded_batch import by_itself
 from d2p.system.files import as_csv
@@ -63,6 +64,26 @@ class Atlas:
             return notation.clause(literals)
         return notation.literal(literals[0]) + (f" and {len(literals) - 1} more" if literals[1:] else "")
 
+    def whole_text(self, index: int) -> str:
+        """In TPTP, with every literal and every symbol."""
+        signature = self.matrix_of(index).signature
+        between = " | " if self.kind == "actions" else "; "
+        return between.join(show_literal(literal, signature) for literal in self.items[index].literals)
+
+    @cached_property
+    def _searched(self) -> list[str]:
+        texts = []
+        for index, item in enumerate(self.items):
+            notation = Notation(self.matrix_of(index).signature)
+            texts.append(
+                f"{self.whole_text(index)}\n{notation.sign('|').join(map(notation.literal, item.literals))}"
+            )
+        return texts
+
+    def mentioning(self, wanted: str) -> list[int]:
+        """The items with that text in any of their literals, in either notation."""
+        return [index for index, text in enumerate(self._searched) if mentions(text, wanted)]
+
     def column(self, name: str) -> list[str | float]:
         """One of PROPERTIES, for every item."""
         if name not in self._columns:
@@ -77,7 +98,7 @@ class Atlas:
         rows: list[list[object]] = [[self.kind[:-1], *PROPERTIES, *axes, *[f"v{n}" for n in range(width)]]]
         for index in indices:
             properties = [read(self.items[index], self.matrix_of(index)) for read in PROPERTIES.values()]
-            rows.append([self.text(index, tptp=True), *properties, *points[index], *self.vectors[index]])
+            rows.append([self.whole_text(index), *properties, *points[index], *self.vectors[index]])
         return as_csv(rows)
 
     def neighbours(self, index: int, count: int = 6) -> list[tuple[int, float]]:

@@ -72,6 +72,7 @@ class Notebook:
     lines: list[Line] = field(default_factory=lambda: [()])
     current: int = 0
     cursor: int = 0
+    hinted: list[Line] = field(default_factory=list)  # The proofs that hints have pointed along.
 
     @property
     def line(self) -> Line:
@@ -80,6 +81,15 @@ class Notebook:
     @property
     def played(self) -> Line:
         return self.line[: self.cursor]
+
+    @property
+    def plan(self) -> Line | None:
+        """The shortest hinted proof that goes on from here.
+
+        A new search may find another proof after every move, so its hints need never come to an end.
+        """
+        onward = [proof for proof in self.hinted if proof[: self.cursor] == self.played]
+        return min(onward, key=len, default=None)
 
     def go_to(self, actions: Line) -> None:
         """Stays on the current line if it can, then tries the others, and else opens a side line."""

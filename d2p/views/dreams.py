@@ -9,6 +9,7 @@ from d2p.engines.tableau.kernel import Kernel
 from d2p.engines.tableau.matrix import Matrix
 from d2p.engines.tableau.state import State
 from d2p.errors import LimitExceeded
+from d2p.logic.notation import Notation, clipped
 from d2p.model.networks import Model
 from d2p.model.world.actions import offered
 from d2p.model.world.encoded_batch import EncodedBatch, by_itself
@@ -16,7 +17,10 @@ from d2p.model.world.environment import decode_state, imagine, read_problems
 from d2p.model.world.latent import LatentState
 from d2p.search.mcts.dreamed import judge_latents, observe_one
 from d2p.search.mcts.tree import DISCOUNT
+from d2p.views.by_hand import describe
 from d2p.views.marking import wrong_tokens
+
+_LONGEST_NAMED = 60
 
 
 class Side(NamedTuple):
@@ -72,17 +76,32 @@ class DreamedStep(NamedTuple):
         )
 
     @property
-    def departure(self) -> str:
-        """How the dream differs from reality here, if it does."""
+    def departs(self) -> bool:
+        if not (self.reality and self.dream):
+            return True
+        real, dreamed = self.reality.state, self.dream.state
+        return (real.slots, real.proved) != (dreamed.slots, dreamed.proved) or self.mask_error > 0
+
+    def departure(self, matrix: Matrix, notation: Notation) -> str:
+        """The action of a step that `departs`, and what the dream has wrong about it."""
+
+        def named(action: int) -> str:
+            rule, source, text = describe(matrix, action, notation)
+            return f"the {rule} with {source} ({clipped(text, _LONGEST_NAMED)})"
+
         if self.reality is None:
-            return "it takes an action that is not legal"
+            return f"it takes {named(self.action)}, which is not legal"
         if self.dream is None:
-            return "it cannot take the action"
-        if self.dream.state.slots != self.reality.state.slots:
-            return "its state differs"
-        if self.dream.state.proved != self.reality.state.proved:
-            return "it is wrong about the proof"
-        return "it is wrong about which actions are legal" if self.mask_error else ""
+            return f"it cannot take {named(self.action)}"
+        real, dreamed = self.reality.state, self.dream.state
+        if dreamed.slots != real.slots:
+            return f"it is wrong about the state after {named(self.action)}"
+        if dreamed.proved != real.proved:
+            return f"it is wrong about whether {named(self.action)} ends the proof"
+        wrong = sorted(set(real.legal) ^ set(dreamed.legal))
+        slip = "forbids {}, which is legal" if wrong[0] in real.legal else "allows {}, which is not legal"
+        others = f", and is wrong about {len(wrong) - 1} more" * (len(wrong) > 1)
+        return f"after {named(self.action)}, it {slip.format(named(wrong[0]))}{others}"
 
 
 class Dream:
@@ -103,7 +122,7 @@ class Dream:
     @property
     def first_departure(self) -> int | None:
         """Counted from 1."""
-        return next((number for number, step in enumerate(self.steps, 1) if step.departure), None)
+        return next((number for number, step in enumerate(self.steps, 1) if step.departs), None)
 
     def follow(self, actions: Sequence[int]) -> None:
         """Ends early at a real state that is too large for the model."""

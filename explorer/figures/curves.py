@@ -14,8 +14,7 @@ Runs = Mapping[str, Metrics]
 _Point = tuple[float | None, float | None, str]
 _GAP = (None, None, "")
 _MOST_POINTS, _WIDE_RANGE = 200, 30
-_INSET, _WIDTH, _HEIGHT = 0.22, 0.74, 0.62  # Of a small plot, as shares of its cell.
-_BELOW = {"orientation": "h", "y": -0.22}
+_INSET, _WIDTH, _HEIGHT, _LIFT = 0.28, 0.66, 0.6, 0.06  # Of a small plot, as shares of its cell.
 AXES = {"minutes": ("seconds", 60), "updates": ("step", 1)}
 THROUGHPUT = ("updates_per_second", "problems_per_second", "inferences_per_second", "memory_mb")
 
@@ -67,7 +66,7 @@ def solve_rate_figure(runs: Runs, against: str, scale: str) -> go.Figure:
         "xaxis": {"title": against, "rangemode": "nonnegative"},
         "yaxis": {"title": scale, "tickformat": ".0%", "rangemode": "tozero"},
     }
-    return framed(go.Figure(traces, axes | {"legend": _BELOW}), "Held-out problems proved", 430)
+    return framed(go.Figure(traces, axes), "Held-out problems proved", 430)
 
 
 def replay_figure(metrics: Metrics) -> go.Figure:
@@ -80,12 +79,10 @@ def replay_figure(metrics: Metrics) -> go.Figure:
         | {"stackgroup": "replay", "mode": "lines", "line": {"color": _colour(index)}}
         for index, name in enumerate([*kinds, "attempts"])
     ]
-    return framed(
-        go.Figure(traces, {"xaxis": {"title": "minutes"}, "legend": _BELOW}), "Episodes in the replay", 400
-    )
+    return framed(go.Figure(traces, {"xaxis": {"title": "minutes"}}), "Episodes in the replay", 400)
 
 
-def panels_figure(runs: Runs, names: Sequence[str], title: str, columns: int, height: int) -> go.Figure:
+def panels_figure(runs: Runs, names: Sequence[str], title: str, columns: int, row_height: int) -> go.Figure:
     """A small plot for each name, with its range. All share one pair of axes: a pair each is slow to draw."""
     curves = {name: [curve(metrics, name) for metrics in runs.values()] for name in names}
     longest = max([x for lines in curves.values() for line in lines for x in line["x"]], default=0) or 1
@@ -113,13 +110,15 @@ def panels_figure(runs: Runs, names: Sequence[str], title: str, columns: int, he
             ]
             points.append(_GAP)
         frames += [(left, top, ""), (left, bottom, ""), (right, bottom, ""), _GAP]
-        captions.append((left, top, f"{words} <b>{''.join(map(_brief, lines[0]['y'][-1:]))}</b>"))
+        captions.append(
+            (left - _INSET, top + _LIFT, f"{words} <b>{''.join(map(_brief, lines[0]['y'][-1:]))}</b>")
+        )
         ticks += [(left, top, f"{_brief(high)} "), (left, bottom, f"{_brief(low)} ")]
         ticks += [(left, (top + bottom) / 2, "log ")] * is_log
     decor = {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
     traces = [
         _trace(frames, mode="lines", line={"color": COLOURS[-1], "width": 0.7}, **decor),
-        _trace(captions, mode="text", textposition="top right", textfont={"size": 13}, **decor),
+        _trace(captions, mode="text", textposition="top right", textfont={"size": 12}, **decor),
         _trace(ticks, mode="text", textposition="middle left", textfont={"size": 10}, **decor),
         *[
             _trace(
@@ -128,13 +127,12 @@ def panels_figure(runs: Runs, names: Sequence[str], title: str, columns: int, he
             for index, (run, points) in enumerate(zip(runs, drawn, strict=True))
         ],
     ]
+    rows = math.ceil(len(names) / columns)
     layout = {
         "xaxis": {"visible": False, "range": [0, columns]},
-        "yaxis": {"visible": False, "range": [0.9 - math.ceil(len(names) / columns), 0.95]},
-        "legend": {"orientation": "h", "y": 0},
+        "yaxis": {"visible": False, "range": [0.9 - rows, 0.95]},
     }
-    whose = f". Bold figures are {plain(next(iter(runs)))}'s" * (len(runs) > 1)
-    return framed(go.Figure(traces, layout), f"{title}, over {longest:.1f} minutes{whose}", height)
+    return framed(go.Figure(traces, layout), f"{title}, over {longest:.1f} minutes", 70 + rows * row_height)
 
 
 def _trace(points: Sequence[_Point], **style: Any) -> dict[str, Any]:

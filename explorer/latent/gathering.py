@@ -12,7 +12,7 @@ from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import D2PError
 from d2p.model.checkpoint import weights_file
 from d2p.views.survey import Survey, episode_along, survey
-from explorer import library, models
+from explorer import library, models, sets
 from explorer.jobs import MOST_SECONDS, Job, awaited
 from explorer.place import here
 from explorer.source import FileVersion
@@ -29,7 +29,7 @@ class Gathered(NamedTuple):
 def gather(count: int) -> Gathered | None:
     """The problem on show, with the line on show, and a seeded sample of the rest of its set."""
     place, matrix, weights = here(), library.matrix(), models.weights()
-    problems, line = library.problems_of(place.set), place.line
+    problems, line = sets.problems_of(place.set), place.line
 
     def work(job: Job[Gathered]) -> Gathered:
         shuffled = Random(0).sample(list(problems), len(problems))

@@ -1,11 +1,13 @@
 """The panel beside the points: one point, a selection, a typed goal, and the line between two goals."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from d2p.errors import D2PError
 from d2p.logic.notation import Notation, clipped
 from d2p.logic.terms import Literal
 from d2p.model.world.encoded_batch import EncodedBatch
@@ -16,8 +18,10 @@ from d2p.views.projection import Projection, nearest
 from d2p.views.survey import embed_goals
 from explorer import library
 from explorer.components import Row, table
+from explorer.memory import tab_memory
 from explorer.place import here
 from explorer.text import counted, facts, note, remark
+from explorer.widgets import kept
 
 Trail = dict[str, Any]
 Select = Callable[[int], None]
@@ -59,11 +63,11 @@ def selection(atlas: Atlas, indices: Sequence[int] | None, projection: Projectio
 def typed_goal(atlas: Atlas, projection: Projection, encoded: EncodedBatch, select: Select) -> list[Trail]:
     notation, example = library.notation(), atlas.text(0, tptp=True)
     text = st.text_input(
-        "A goal in the problem's symbols", placeholder=clipped(example, 60), key="typed goal"
+        "A goal in the problem's symbols", placeholder=clipped(example, 60), **kept(_typed_key())
     )
     if not text.strip():
         return []
-    goal = here().notes["typed goal"] = read_goal(text, notation.signature)
+    goal = read_goal(text, notation.signature)
     pooled, (decoded,), (from_summary,) = embed_goals(encoded, [goal])
     facts(
         {
@@ -78,12 +82,16 @@ def typed_goal(atlas: Atlas, projection: Projection, encoded: EncodedBatch, sele
 def between_goals(atlas: Atlas, projection: Projection, encoded: EncodedBatch) -> list[Trail]:
     notation = library.notation()
     own: list[Literal] = [item.literals[0] for item in atlas.surveys[0].embedded["goals"].items]
-    goals = {notation.literal(goal): goal for goal in [*own, here().notes.get("typed goal")] if goal}
+    with suppress(D2PError):  # Its own tool says what is wrong with it.
+        own.append(read_goal(tab_memory().get(_typed_key(), ""), notation.signature))
+    goals = {notation.literal(goal): goal for goal in own}
     if len(goals) < 2:
         note("This problem has fewer than two goals. Type another.")
         return []
-    left, right = st.columns(2)
-    ends = left.selectbox("From", list(goals)), right.selectbox("To", list(goals), len(goals) - 1)
+    ends = [
+        st.selectbox(label, list(goals), usual, **kept(f"{label} in {here().problem}"))
+        for label, usual in (("From", 0), ("To", len(goals) - 1))
+    ]
     passage = decode_between(encoded, goals[ends[0]], goals[ends[1]])
     texts = [notation.literal(goal) for goal in passage.goals]
     changes = [stop for stop, text in enumerate(texts) if not stop or text != texts[stop - 1]]
@@ -91,8 +99,12 @@ def between_goals(atlas: Atlas, projection: Projection, encoded: EncodedBatch) -
         Row([f"{share:.0%}", text], tone="chosen" if stop in changes else None)
         for stop, (share, text) in enumerate(zip(passage.shares, texts, strict=True))
     ]
-    table("Between", ["along", "what the summary there decodes to"], rows, height="calc(100vh - 360px)")
+    table("Between", ["along", "what the summary there decodes to"], rows, height="max(150px, 100vh - 420px)")
     return [trail(projection.place(passage.pooled), {0: "from", len(texts) - 1: "to"}, True)]
+
+
+def _typed_key() -> str:
+    return f"typed goal of {here().set} {here().problem}"
 
 
 def _named(atlas: Atlas, index: int) -> dict[str, str]:

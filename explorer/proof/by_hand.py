@@ -19,6 +19,7 @@ from d2p.views.finishing import finish
 from explorer import library, models
 from explorer.components import Row, meter, table
 from explorer.jobs import Job, forget, is_done, job_for
+from explorer.memory import remembered
 from explorer.place import here
 from explorer.proof.replaying import tableau_so_far
 from explorer.proof.searching import Request, effort_so_far
@@ -32,7 +33,7 @@ _MOST_LISTED = 300
 
 def by_hand(request: Request) -> None:
     place, matrix = here(), library.matrix()
-    book: Notebook = place.notes.setdefault(f"notebook {place.scope}", Notebook())
+    book = remembered(("notebook", library.matrix_identity()), Notebook())
     if (
         place.notes.keys().isdisjoint({"asked", "glanced"}) and book.lines == [()] and place.line
     ):  # Opened by a link.
@@ -106,7 +107,7 @@ def _toolbar(book: Notebook, state: State) -> None:
             is_possible = cursor != book.cursor and 0 <= cursor <= len(book.line)
             st.button(name, disabled=not is_possible, on_click=seek, args=(cursor,))
         for name in ("Hint", "Finish from here"):
-            st.button(name, disabled=not state.legal, on_click=here().notes.update, args=({"help": name},))
+            st.button(name, disabled=not state.legal, on_click=_ask, args=(name,))
         if len(book.lines) > 1:
             titles = [
                 f"{f'Side line {index}' if index else 'Main line'}: {counted(len(line), 'move')}"
@@ -121,30 +122,41 @@ def _toolbar(book: Notebook, state: State) -> None:
             st.button(f"Take over at step {here().step}", on_click=then_publish(book.go_to), args=(shared,))
 
 
+def _ask(wanted: str) -> None:
+    here().notes["help"] = wanted
+    forget("help")  # The last search may have been cancelled.
+
+
 def _help(book: Notebook, request: Request) -> int | None:
-    """Searches on from here if that was asked for. Returns the move to point at."""
+    """Follows a proof from here if that was asked for. Returns the move to point at."""
     if (wanted := here().notes.get("help")) is None:
         return None
+    if book.plan is None:
+        _search_on(book, request._replace(inferences=_HINT_INFERENCES) if wanted == "Hint" else request)
+    if (plan := book.plan) is None:
+        return None
+    if wanted != "Hint":
+        book.go_to(plan)
+        _publish(book)
+        st.rerun()
+    note(f"Hint: the marked move leads to a proof, in {counted(len(plan) - book.cursor, 'move')}.", "good")
+    return plan[book.cursor]
+
+
+def _search_on(book: Notebook, request: Request) -> None:
+    """Gives the notebook a plan, or says why there is none."""
     matrix, line, weights = library.matrix(), book.played, models.weights()
 
     def search(job: Job[Outcome]) -> Outcome:
-        budget = job.spend(request.seconds, _HINT_INFERENCES if wanted == "Hint" else request.inferences)
+        budget = job.spend(request.seconds, request.inferences)
         job.progress = lambda: effort_so_far(budget)
         return finish(matrix, line, budget, read_checkpoint(weights.file).policy())
 
-    job = job_for("help", (matrix, line, weights, wanted, request), search)
+    job = job_for("help", (matrix, line, weights, request), search)
     if not is_done(job, "help"):
-        return None
-    actions = job.made.actions if isinstance(job.made, Refuted) else None
-    if actions and wanted == "Hint":
-        note(
-            f"Hint: the marked move leads to a proof, in {counted(len(actions) - len(line), 'move')}.", "good"
-        )
-        return actions[len(line)]
-    if actions:
-        book.go_to(tuple(actions))
-        _publish(book)
-        st.rerun()
+        return
+    if isinstance(job.made, Refuted):
+        book.hinted.append(tuple(job.made.actions))
     elif isinstance(job.made, Satisfied):
         note("A complete search from here ran dry: no proof goes on from this position.", "bad")
     elif job.cancelled:
@@ -154,7 +166,6 @@ def _help(book: Notebook, request: Request) -> int | None:
             "The search found no proof from here within its limit. The model's favourite is at the top.",
             "open",
         )
-    return None
 
 
 def _moves(book: Notebook, state: State, hinted: int | None) -> None:
@@ -182,6 +193,7 @@ def _moves(book: Notebook, state: State, hinted: int | None) -> None:
         play,
         "calc(100vh - 290px)",
         hash((matrix, position)),
+        reveal=None if hinted is None else 0,
     )
     if len(moves) > _MOST_LISTED:
         st.caption(f"These are the first {_MOST_LISTED} of {len(moves):,} moves.")

@@ -11,6 +11,7 @@ from d2p.views.translation import Translated, explain_translation
 from explorer import library
 from explorer.components import Cell, Row, table
 from explorer.place import here
+from explorer.widgets import UNLABELLED, kept
 
 _MOST_FORMULAS, _MOST_LINES = 150, 60
 _translated = lru_cache(maxsize=8)(explain_translation)
@@ -22,9 +23,13 @@ def clauses() -> None:
     used = set(opened.proof.clauses_used if opened else ())
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = st.text_input(
-            "Find", placeholder="Find a formula or a symbol", live=True, label_visibility="collapsed"
+            "Find",
+            placeholder="Find a formula or a symbol",
+            live=True,
+            **kept(f"formulas of {here().problem}"),
+            **UNLABELLED,
         ).strip()
-        if st.toggle("Only what the proof uses (✓)", disabled=not used) and used:
+        if st.toggle("Only what the proof uses (✓)", disabled=not used, **kept("only used")) and used:
             formulas = [one for one in formulas if any(index in used for index, _ in one.clauses)]
     formulas = [one for one in formulas if mentions(_text_of(one), wanted)] if wanted else formulas
     rows = [_row(one, used) for one in formulas[:_MOST_FORMULAS]]

@@ -4,22 +4,24 @@ import re
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from d2p.errors import InputError
 from d2p.export.latex import proof_as_latex
 from d2p.export.page import proof_as_page
 from d2p.export.svg import proof_as_svg
 from d2p.logic.notation import clipped
-from d2p.logic.problem import read_text
 from d2p.output import format_result
 from d2p.proof.lemmas import Proof
 from d2p.prover import Result
 from d2p.views.opened_proof import OpenedProof
 from explorer import library
+from explorer.bringing import open_if_proof
 from explorer.jobs import Job, awaited
 from explorer.place import here
-from explorer.proof.reopening import open_saved_proof
 from explorer.proof.searching import is_found
-from explorer.text import errors_as_notes, listing, note
+from explorer.text import listing, note
+from explorer.widgets import take_files
 
 _LONGEST_LISTING = 60_000
 _Format = tuple[str, str, Callable[[], str]]  # A suffix, what it is for, and its writer.
@@ -29,8 +31,9 @@ def export(found: Result | None) -> None:
     saving, opening = st.columns([5, 2])
     with saving:
         _save(found)
-    with opening, errors_as_notes():
-        _open()
+    with opening:
+        about = "As exported here or printed by `d2p prove`. If its problem is in no set, give that too."
+        take_files("Open a saved proof (TPTP or JSON)", _open, help=about)
 
 
 def _save(found: Result | None) -> None:
@@ -81,10 +84,6 @@ def _handouts(opened: OpenedProof, title: str, tptp: bool) -> dict[str, _Format]
     }
 
 
-def _open() -> None:
-    about = "As exported here or printed by `d2p prove`. "
-    about += "Its problem must be in the chosen set, the examples or an upload."
-    if (upload := st.file_uploader("Open a saved proof (TPTP or JSON)", help=about)) is None:
-        return
-    upload.seek(0)
-    open_saved_proof(read_text(upload, upload.name))
+def _open(uploads: list[UploadedFile]) -> None:
+    open_if_proof(uploads)
+    raise InputError(f"{uploads[0].name} is not a proof as D2P saves them")

@@ -10,6 +10,7 @@ from d2p.views.opened_proof import OpenedProof
 from explorer import library
 from explorer.components import Event, show
 from explorer.jobs import Job, awaited
+from explorer.memory import remembered
 from explorer.place import here
 
 _FEWEST_DRAWN = 3
@@ -25,14 +26,9 @@ def outline(opened: OpenedProof) -> None:
     if (pages := awaited("outline", (opened, tptp), write)) is None:
         return
     last = len(opened.by_lemmas.lemmas) - 1
-    if (memory := place.notes.get("outline", {})).get("proof") is not opened:
-        memory = place.notes["outline"] = {
-            "proof": opened,
-            "page": 0,
-            "marked": "",
-            "focus": last,
-            "seen": last + 1,
-        }
+    proof = place.proof if opened is library.kept_proof() else place.line
+    first: dict[str, Any] = {"page": 0, "marked": "", "focus": last, "seen": last + 1}
+    memory = remembered("outline", first, about=(library.source(), proof, len(pages)))
 
     def turn_to(is_wanted: Callable[[Line], bool]) -> None:
         for number, page in reversed(list(enumerate(pages))):

@@ -14,9 +14,11 @@ from d2p.views.search_replay import STRATEGIES, replay_search
 from explorer import library, models
 from explorer.components import show
 from explorer.jobs import Job, awaited
+from explorer.memory import tab_memory
 from explorer.place import here
 from explorer.proof.searching import Request
 from explorer.text import note
+from explorer.widgets import kept
 
 _RECORDINGS = (300, 1_000, 3_000, 10_000)
 _RECORDING_SECONDS = 60
@@ -35,7 +37,7 @@ def line_replay() -> None:
     place = here()
     data = _line_data(library.matrix(), place.line, place.tptp)
     place.step = max(place.step, 1)
-    show("player", data | {"at": place.step, "reports": True}, "proof player")
+    show("player", data | {"at": place.step, "reports": place.line_identity}, "proof player")
 
 
 def tableau_so_far(line: tuple[int, ...], step: int) -> None:
@@ -53,12 +55,15 @@ def search_replay(request: Request, toolbar: DeltaGenerator) -> None:
     has_starts = matrix.usable[matrix.start_clauses].any()
     usual = "leancop" if not has_starts else request.planner if request.planner in STRATEGIES else "priced"
     choice = f"strategy {usual}"
-    with toolbar.popover(f"Strategy: {st.session_state.get(choice, usual)}"):
+    with toolbar.popover(f"Strategy: {tab_memory().get(choice, usual)}"):
         about = "\n".join(f"- **{name}**: {about}" for name, about in STRATEGIES.items())
-        name = st.radio("Strategy", list(STRATEGIES), list(STRATEGIES).index(usual), key=choice, help=about)
-        inferences = st.select_slider("Inferences recorded", _RECORDINGS)
+        name = st.radio(
+            "Strategy", list(STRATEGIES), list(STRATEGIES).index(usual), help=about, **kept(choice)
+        )
+        inferences = st.select_slider("Inferences recorded", _RECORDINGS, **kept("recorded"))
     settings = request.settings if name == "leancop" else None  # They ask the kernel for leanCoP's search.
     key = matrix, weights, name, settings, inferences, tptp
+    recording = str(hash((library.matrix_identity(), weights, name, settings, inferences)))
 
     def record(job: Job[dict[str, Any]]) -> dict[str, Any]:
         planner = make_planner("unguided" if name == "leancop" else name, weights.file, settings)
@@ -67,6 +72,6 @@ def search_replay(request: Request, toolbar: DeltaGenerator) -> None:
         return _player_data(replay_search(matrix, planner, budget, tptp), key)
 
     if (data := awaited("recording", key, record, _RECORDING_SECONDS)) and data["frames"]:
-        show("player", data | {"at": 1, "searches": True}, "search player")
+        show("player", data | {"at": 1, "searches": recording}, "search player")
     elif data:
         note("This strategy takes no step, since it has no clause to start from.")

@@ -23,7 +23,7 @@ from explorer.jobs import MOST_SECONDS, Job, forget, is_done, job_for
 from explorer.place import here
 from explorer.source import FileVersion
 from explorer.text import counted, note
-from explorer.widgets import KEPT, switch
+from explorer.widgets import kept, switch
 
 ENGINES = {"kernel": "Built-in", "prolog": "Prolog leanCoP"}
 _WITHOUT_PROOF = {
@@ -68,15 +68,15 @@ def search_controls() -> Request:
         planner, settings = "leancop", DEFAULT_SETTINGS
         if engine == "prolog":
             about = "Any of cut, scut, conj, comp(N), def and nodef."
-            settings = st.text_input("leanCoP's settings", settings, key="settings", help=about, **KEPT)
+            settings = st.text_input("leanCoP's settings", settings, help=about, **kept("settings"))
         else:
             planners = {name: about for name, about in abouts().items() if name != "leancop"}
             about = "\n".join(f"- **{name}**: {about}" for name, about in planners.items())
-            planner = st.selectbox("Planner", list(planners), key="planner", help=about, **KEPT)
+            planner = st.selectbox("Planner", list(planners), help=about, **kept("planner"))
         left, right = st.columns(2)
-        seconds = left.number_input("Seconds", 0.1, MOST_SECONDS, 5.0, 1.0, "%g", key="seconds", **KEPT)
+        seconds = left.number_input("Seconds", 0.1, MOST_SECONDS, 5.0, 1.0, "%g", **kept("seconds"))
         inferences = right.number_input(
-            "Inferences", 1, 10**12, None, key="inferences", placeholder="any", **KEPT
+            "Inferences", 1, 10**12, None, placeholder="any", **kept("inferences")
         )
         request = Request(engine, planner, settings, seconds, inferences)
         st.button("Prove", type="primary", width="stretch", on_click=_search_again)

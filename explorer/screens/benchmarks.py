@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from d2p.errors import D2PError, InputError
 from d2p.logic.notation import mentions
@@ -23,27 +24,23 @@ from d2p.measure.results import (
 )
 from d2p.measure.verification import has_proof, proof_of
 from d2p.search.registry import PLANNERS
-from d2p.views.evaluations import Evaluation, keep_results, kept_results, label_of, tally
-from explorer import library, models
+from d2p.views.evaluating import Evaluation, Launched, launches
+from d2p.views.evaluations import keep_results, kept_results, label_of, tally
+from explorer import library, models, sets
 from explorer.charts import export_buttons, picked_point
 from explorer.components import Cell, Row, table
-from explorer.figures.common import framed
+from explorer.figures.common import framed, logarithmic
+from explorer.memory import remembered
 from explorer.place import here
 from explorer.source import FileVersion
-from explorer.text import errors_as_notes, heading, note, remark
-from explorer.widgets import KEPT, switch, synced
+from explorer.text import error_in_words, errors_as_notes, heading, note, remark
+from explorer.widgets import UNLABELLED, kept, switch, synced, take_files
 
 VIEWS = ("Results", "Launch", "Load")
 _MOST_LISTED, _SHOWN_AT_FIRST, _REFRESH_SECONDS = 200, 6, 2
-memory: dict[str, Any] = st.session_state.setdefault(
-    "benchmarks", {"view": None, "shown": None, "label": None}
+memory: dict[str, Any] = remembered(
+    "benchmarks", {"view": None, "shown": None, "label": None, "refusals": []}
 )
-
-
-@st.cache_resource(show_spinner=False)
-def launched() -> list[Evaluation]:
-    """For all tabs: the latest, and any others that were running when it began."""
-    return []
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)
@@ -54,10 +51,10 @@ def records_of(source: FileVersion) -> list[Record]:
 def draw() -> None:
     about = "How many problems each {planner} proves in a given time, and which only one of them proves."
     heading("Benchmarks", "", about)
-    files, running = kept_results(), [one for one in launched() if one.is_running]
+    files, running = kept_results(), [one for one in launches() if one.is_running]
     view = memory["view"] or ("Results" if files or running else "Launch")
     with st.container(horizontal=True, vertical_alignment="center"):
-        chosen = synced("benchmarks view", view, lambda view: memory.update(view=view))
+        chosen = synced("benchmarks view", view, lambda view: memory.update(view=view, refusals=[]))
         switch("View", VIEWS, **chosen)
         if view == "Results":
             offered = list(
@@ -70,66 +67,69 @@ def draw() -> None:
                 else [s for s in memory["shown"] if s in offered]
             )
             chosen = synced("shown", shown, lambda labels: memory.update(shown=labels))
-            st.multiselect("Results shown", offered, label_visibility="collapsed", **chosen)
+            st.multiselect("Results shown", offered, wrap=True, **UNLABELLED, **chosen)
     if view == "Launch":
         launch()
     elif view == "Load":
-        load()
+        take_files("Files that `d2p eval` wrote", load, "Load these")
     else:
+        for refusal in memory["refusals"]:
+            note(refusal, "bad")
         st.fragment(results, run_every=_REFRESH_SECONDS if running else None)(shown, running)
 
 
 def launch() -> None:
-    names = list(dict.fromkeys([here().set, *library.set_names(), *models.training_sets()]))
+    names = [here().set, *sets.set_names(), *models.training_sets()]
     trained = {name: str(run.path) for name, run in models.runs().items() if run.has_checkpoint}
     with st.container(horizontal=True):
-        name = st.selectbox(
-            "Problem set",
-            names,
-            format_func=library.set_title,
-            accept_new_options=True,
-            key="evaluated set",
-            **KEPT,
-        )
+        name = sets.set_choice("Problem set", "evaluated set", names, here().set)
         # A peer follows includes by itself where D2P cannot read a problem, so it gets no uploads.
-        peers = [] if name.startswith(library.UPLOAD) else list(filter(shutil.which, PEERS))
+        peers = [] if name.startswith(sets.UPLOAD) else list(filter(shutil.which, PEERS))
         planners = st.multiselect(
-            "Planners", [*PLANNERS, *peers], ["auto", "unguided"], key="planners", **KEPT
+            "Planners", [*PLANNERS, *peers], ["auto", "unguided"], wrap=True, **kept("planners")
         )
         usual = [here().model if here().model in trained else ""]
-        chosen = st.multiselect("Models", ["", *trained], usual, format_func=models.title)
+        chosen = st.multiselect(
+            "Models", ["", *trained], usual, format_func=models.title, wrap=True, **kept("models")
+        )
     with st.container(horizontal=True):
         seconds = st.number_input(
-            "Seconds for each problem", 0.01, 3600.0, 1.0, 0.5, "%g", key="time each", **KEPT
+            "Seconds for each problem", 0.01, 3600.0, 1.0, 0.5, "%g", **kept("time each")
         )
         inferences = st.number_input(
-            "Inferences for each problem", 1, 10**12, None, placeholder="any", key="inferences each", **KEPT
+            "Inferences for each problem", 1, 10**12, None, placeholder="any", **kept("inferences each")
         )
-        workers = st.number_input("Workers", 1, os.cpu_count() or 1)
+        workers = st.number_input("Workers", 1, os.cpu_count() or 1, **kept("evaluating workers"))
     if not (planners and chosen):
         return
     limited = Conditions(time=seconds, inferences=inferences)
     everyone = [limited._replace(planner=p, model=trained.get(model)) for p in planners for model in chosen]
     conditions = list(dict.fromkeys(one if one.uses_model else one._replace(model=None) for one in everyone))
-    evaluation = Evaluation(library.set_path(name.strip()), conditions, workers)
+    evaluation = Evaluation(sets.set_path(name), conditions, workers)
     st.caption("The same from a terminal:")
     st.code(evaluation.command, language=None, wrap_lines=True)
     if st.button("Start evaluating", type="primary"):
         evaluation.start()
-        launched()[:] = [*[one for one in launched() if one.is_running], evaluation]
         memory.update(view="Results", shown=list(map(label_of, evaluation.files)))
         st.rerun()
 
 
-def load() -> None:
-    uploads = st.file_uploader("Files that `d2p eval` wrote", accept_multiple_files=True)
-    if st.button("Load these", type="primary", disabled=not uploads):
-        labels = [label_of(keep_results(upload.name, upload.getvalue())) for upload in uploads]
-        memory.update(view="Results", shown=list(dict.fromkeys(labels)))
-        st.rerun()
+def load(uploads: list[UploadedFile]) -> None:
+    labels, refusals = [], []
+    for upload in uploads:
+        try:
+            labels.append(label_of(keep_results(upload.name, upload.getvalue())))
+        except (D2PError, OSError) as error:
+            refusals.append(error)
+    if not labels:
+        raise InputError("\n".join(map(str, refusals)))
+    memory.update(
+        view="Results", shown=list(dict.fromkeys(labels)), refusals=[*map(error_in_words, refusals)]
+    )
+    st.rerun()
 
 
-def results(shown: list[str], running: list[Evaluation]) -> None:
+def results(shown: list[str], running: list[Launched]) -> None:
     if not all(one.is_running for one in running):
         st.rerun()
     if running:
@@ -139,9 +139,10 @@ def results(shown: list[str], running: list[Evaluation]) -> None:
             if st.button("Stop"):
                 for one in running:
                     one.stop()
-    for one in launched():
-        if one.failure:
-            note(f"An evaluation failed: {one.failure}", "bad")
+    for age, one in enumerate(launches()):
+        is_of_interest = not age or not set(map(label_of, one.files)).isdisjoint(shown)
+        if is_of_interest and (failure := one.failure):
+            note(f"The evaluation of {one.files[0].parent.name} failed: {failure}", "bad")
     files, loaded = kept_results(), {}
     for label in filter(files.__contains__, shown):
         with errors_as_notes():
@@ -159,7 +160,8 @@ def compare(loaded: dict[str, list[Record]], files: dict[str, Path]) -> None:
     left, right = st.columns([6, 5])
     with left:
         figure = framed(proved_against_time(loaded), "Proved against time", 430)
-        clicked = picked_point(figure.update_layout(legend={"orientation": "h", "y": -0.25}), "times")
+        figure.update_xaxes(logarithmic([x for curve in figure.data for x in curve.x], 5))
+        clicked = picked_point(figure, "times")
         with st.container(horizontal=True):
             export_buttons(figure, "benchmarks", lambda: results_as_csv(loaded))
         if len({frozenset(record["problem"] for record in records) for records in loaded.values()}) > 1:
@@ -178,9 +180,13 @@ def compare(loaded: dict[str, list[Record]], files: dict[str, Path]) -> None:
             "170px",
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            is_alone = st.toggle("Only what no other proves", len(loaded) > 1 and bool(only[label]))
+            is_alone = st.toggle(
+                "Only what no other proves",
+                len(loaded) > 1 and bool(only[label]),
+                **kept(f"alone {label} {len(loaded)}"),
+            )
             wanted = st.text_input(
-                "Find", placeholder="Find a problem", live=True, label_visibility="collapsed"
+                "Find", placeholder="Find a problem", live=True, **kept(f"find in {label}"), **UNLABELLED
             )
         alone = set(only[label])
         proofs = [
@@ -209,12 +215,12 @@ def open_record(label: str, record: Record) -> None:
     name, file = record["problem"], str(record.get("file", ""))
     likely = [
         here().set,
-        *[one for one in library.set_names() if one.removeprefix(library.UPLOAD) == Path(label).parts[0]],
+        *[one for one in sets.set_names() if one.removeprefix(sets.UPLOAD) == Path(label).parts[0]],
     ]
     holders = []
     for candidate in likely:
         with suppress(D2PError, KeyError):
-            if os.path.abspath(library.problems_of(candidate)[name]) == file or not os.path.isfile(file):
+            if os.path.abspath(sets.problems_of(candidate)[name]) == file or not os.path.isfile(file):
                 holders.append((candidate, name))
     if not holders and not os.path.isfile(file):
         raise InputError(

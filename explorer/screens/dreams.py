@@ -22,12 +22,13 @@ from explorer.charts import chart
 from explorer.components import Cell, Row, meter, table
 from explorer.figures.dreams import error_figure, paths_figure
 from explorer.jobs import Job, awaited
+from explorer.memory import remembered
 from explorer.place import here
 from explorer.proof.searching import effort_so_far
 from explorer.sidebar import step_slider
 from explorer.source import FileVersion
 from explorer.text import counted, heading, note
-from explorer.widgets import KEPT, switch
+from explorer.widgets import kept, switch
 
 POLICY, PROOF, CHOICE = ("By the policy", "Along the proof", "By chosen moves")
 _FINISHING_INFERENCES, _MOST_LISTED, _MOST_LINES = 300_000, 100, 40
@@ -53,11 +54,11 @@ def draw() -> None:
     models.torch_ready()
     step_slider()
     place, matrix, start = here(), library.matrix(), library.played()
-    horizon = st.sidebar.slider("Horizon", 1, 60, 12, key="horizon", help="The most steps to dream.", **KEPT)
-    is_whole = st.sidebar.toggle("Show whole states", key="whole", help="Paths and lemmas too.", **KEPT)
+    horizon = st.sidebar.slider("Horizon", 1, 60, 12, help="The most steps to dream.", **kept("horizon"))
+    is_whole = st.sidebar.toggle("Show whole states", help="Paths and lemmas too.", **kept("whole"))
     with st.container(horizontal=True, vertical_alignment="center"):
-        player, status = switch("Dream", [POLICY, PROOF, CHOICE]), st.container()
-    chosen: list[int] = place.notes.setdefault(f"dreamed {place.scope} {start}", [])
+        player, status = switch("Dream", [POLICY, PROOF, CHOICE]), st.container(key="beside")
+    chosen = remembered(("dreamed", library.matrix_identity(), start), list[int]())
     with status:
         moves, excuse = tuple(chosen), "Choose the first move."
         if player == PROOF:
@@ -79,7 +80,15 @@ def draw() -> None:
     listing, picker = st.columns([3, 1]) if player == CHOICE else (st.container(), None)
     with listing:
         columns = ["action", "real state", "decoded dream", "difference", "reward", "discount", "mask"]
-        table("Dream", columns, aligned_rows(dream, is_whole), height="max(220px, 100vh - 425px)")
+        rows, identity = aligned_rows(dream, is_whole), hash((matrix, start, player, is_whole, place.tptp))
+        table(
+            "Dream",
+            columns,
+            rows,
+            height="max(220px, 100vh - 425px)",
+            identity=identity,
+            reveal=dream.first_departure,
+        )
     if picker:
         with picker:
             choose(dream, chosen)
@@ -140,7 +149,8 @@ def verdict(dream: Dream, excuse: str) -> None:
     """`excuse` is for a dream that was given no move."""
     cut = " The next state is too large for the model." * dream.outgrew_model
     if (first := dream.first_departure) is not None:
-        note(f"The dream leaves reality at step {first}: {dream.steps[first - 1].departure}.{cut}", "bad")
+        how = dream.steps[first - 1].departure(library.matrix(), library.notation())
+        note(f"The dream leaves reality at step {first}: {how}.{cut}", "bad")
     elif dream.steps:
         note(f"The dream matches reality for all of its {counted(len(dream.steps), 'step')}.{cut}", "good")
     elif not dream.origin.state.legal:

@@ -1,27 +1,30 @@
 """Goals, actions and states as the model sees them."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from d2p.logic.notation import clipped, mentions
+from d2p.logic.notation import clipped
 from d2p.model.checkpoint import weights_file
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.views.atlas import PROPERTIES, Atlas, accuracy_by_length, accuracy_by_state_size
 from d2p.views.projection import METHODS, Projection, project
 from d2p.views.survey import KINDS, Survey
-from explorer import library, models
+from explorer import library, models, sets
 from explorer.charts import chart
 from explorer.components import Event, show
 from explorer.figures.accuracy import accuracy_figure
 from explorer.jobs import MOST_SECONDS, Job, awaited
 from explorer.latent import tools
 from explorer.latent.gathering import MOST_PROBLEMS, Gathered, gather, surveyed_again
+from explorer.memory import remembered
 from explorer.place import here, open_in_proof
 from explorer.sidebar import step_slider
 from explorer.source import FileVersion
 from explorer.text import counted, errors_as_notes, heading, note, remark
-from explorer.widgets import KEPT, UNLABELLED, switch, synced
+from explorer.widgets import UNLABELLED, kept, switch, synced
 
 TOOLS = ("Point", "Selection", "Type a goal", "Between")
 _COUNTS, _USUAL_COUNT = (1, 10, 30, 100, 300, 1_000), 10
@@ -33,14 +36,16 @@ def draw() -> None:
     heading(*library.title_and_story(), about)
     models.torch_ready()
     step_slider()
-    size = min(len(library.problems_of(here().set)), MOST_PROBLEMS)
+    size = min(len(sets.problems_of(here().set)), MOST_PROBLEMS)
     count, counts = 1, [*[count for count in _COUNTS if count < size], size]
     if size > 1:
         about = "The problem on show, and a sample of the rest of its set."
-        count = st.sidebar.select_slider("Problems", counts, min(_USUAL_COUNT, size), help=about)
+        count = st.sidebar.select_slider(
+            "Problems", counts, min(_USUAL_COUNT, size), help=about, **kept(f"problems of {here().set}")
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         view = switch("Show", [*KINDS, "accuracy"], format_func=str.title)
-        controls = st.container(horizontal=True, vertical_alignment="center")
+        controls = st.container(horizontal=True, vertical_alignment="center", key="beside")
     if (gathered := gather(count)) is None:
         return
     if gathered.skipped:
@@ -76,36 +81,35 @@ def atlas_of(surveys: tuple[Survey, ...], kind: str) -> Atlas:
 def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
     place, atlas = here(), atlas_of(gathered.surveys, kind)
     with controls:
-        method = st.selectbox("Projection", METHODS, key="method", width=100, **KEPT, **UNLABELLED)
+        method = st.selectbox("Projection", METHODS, width=100, **kept("method"), **UNLABELLED)
         dimensions = switch("Dimensions", [2, 3], format_func="{}D".format)
         colour = st.selectbox(
             "Colour by",
             list(PROPERTIES),
             format_func="Colour: {}".format,
-            key="colour",
             width=220,
-            **KEPT,
+            **kept("colour"),
             **UNLABELLED,
         )
         wanted = st.text_input(
-            "Search", placeholder="Search", key="search", live=True, **KEPT, **UNLABELLED
+            "Search", placeholder="Search", live=True, **kept("search"), **UNLABELLED
         ).strip()
     if not atlas.items:
         note(f"No {kind} were met in this problem.")
         return
     if (projection := projected(atlas, method, dimensions)) is None:
         return
-    if place.notes.get("latent", {}).get("atlas") is not atlas:
-        place.notes["latent"] = {"atlas": atlas, "point": 0, "lasso": None, "tool": "Point"}
-    memory, frame = place.notes["latent"], projection.points
+    first: dict[str, Any] = {"point": 0, "lasso": None, "tool": "Point"}
+    drawn_from = library.matrix_identity(), place.line, models.weights(), tuple(gathered.names)
+    memory = remembered(("latent", kind), first, about=(drawn_from, len(atlas.items)))
+    frame = projection.points
     shown, weights = at_checkpoint(atlas, method)
     points = projection.points if shown is atlas else projection.place(shown.vectors)
     labels = [clipped(text, 160) for text in atlas.texts(place.tptp)]
     lit = memory["lasso"]
     if wanted:
-        lit = [
-            i for i in lit or range(len(labels)) if mentions(atlas.texts()[i] + atlas.texts(True)[i], wanted)
-        ]
+        found = atlas.mentioning(wanted)
+        lit = sorted(set(found).intersection(lit or found))
 
     def heard(event: Event) -> None:
         if "lasso" in event:
@@ -117,7 +121,7 @@ def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
         memory.update(point=min(index, len(labels) - 1), tool="Point")
 
     drawn = "attempt" if place.line and not library.replay().proof else "proof"
-    is_drawn = st.sidebar.toggle(f"Draw the {drawn}'s path", True, key="path", **KEPT)
+    is_drawn = st.sidebar.toggle(f"Draw the {drawn}'s path", True, **kept("path"))
     trails = path(atlas, points) if is_drawn else []
     drawing, panel = st.columns([8, 5])
     with panel, errors_as_notes():
@@ -185,7 +189,12 @@ def at_checkpoint(atlas: Atlas, method: str) -> tuple[Atlas, FileVersion]:
         about = "The same points on the same axes, as the run saw them at earlier steps. It needs PCA."
         names = {f"step {step:,}": folder for step, folder in past}
         name = st.sidebar.select_slider(
-            "Checkpoint", [*names, "latest"], "latest", help=about, disabled=method != "PCA"
+            "Checkpoint",
+            [*names, "latest"],
+            "latest",
+            help=about,
+            disabled=method != "PCA",
+            **kept(f"checkpoint of {here().model}"),
         )
         if name in names and method == "PCA":
             with st.sidebar:

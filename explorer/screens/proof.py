@@ -69,7 +69,7 @@ def draw() -> None:
     heading(*library.title_and_story(announced[0] in STEPPED), ABOUTS[announced[0]])
     with st.container(horizontal=True, vertical_alignment="center"):
         switch("View", list(VIEWS), **synced("view", place.view, assign("view")))
-        status = st.container(horizontal=True, wrap=False, vertical_alignment="center")
+        status = st.container(horizontal=True, wrap=False, vertical_alignment="center", key="beside")
     library.replay()
     result = None
     with status, errors_as_notes():

@@ -22,11 +22,12 @@ from d2p.views.glossary import GLOSSARY
 from d2p.views.search_tree import TreeView
 from explorer import library, models
 from explorer.components import Row, meter, show, table
-from explorer.jobs import Job, is_done, job_for
+from explorer.jobs import Job, forget, is_done, job_for
+from explorer.memory import remembered
 from explorer.place import here, open_in_proof
 from explorer.sidebar import step_slider
 from explorer.text import counted, facts, heading, note, state_facts
-from explorer.widgets import KEPT, switch, synced
+from explorer.widgets import kept, switch, synced
 
 WORLDS = ("Real", "Latent", "Real, no model")
 _BOUNDLESS = 500  # A bonus beyond this forces the choice.
@@ -43,26 +44,19 @@ def draw() -> None:
     place, matrix, weights = here(), library.matrix(), models.weights()
     about = "\n".join(f"- **{name}**: {rule.about}" for name, rule in SELECTIONS.items())
     about += "\n\nA node has N visits, and its action n."
-    rule = st.sidebar.selectbox("Selection rule", list(SELECTIONS), key="selection", help=about, **KEPT)
+    rule = st.sidebar.selectbox("Selection rule", list(SELECTIONS), help=about, **kept("selection"))
     about = "c in the bonus for actions that are little tried. A higher one gives a wider tree."
     exploration = st.sidebar.slider(
-        "Exploration constant",
-        0.0,
-        10.0,
-        SELECTIONS[rule].exploration,
-        0.01,
-        key=f"c {rule}",
-        help=about,
-        **KEPT,
+        "Exploration constant", 0.0, 10.0, SELECTIONS[rule].exploration, 0.01, help=about, **kept(f"c {rule}")
     )
-    more = st.sidebar.select_slider("Simulations to add", [10, 100, 1_000, 10_000], 100, key="more", **KEPT)
+    more = st.sidebar.select_slider("Simulations to add", [10, 100, 1_000, 10_000], 100, **kept("more"))
     with st.container(horizontal=True, vertical_alignment="center"):
         world = switch("Environment", WORLDS)
         roots = ["From the start", "From the selected step"]
         root = switch("Root", roots, disabled=not place.line)
         start = library.played() if root == roots[1] else ()
-        key = matrix, weights, world, start, rule, exploration
-        if place.notes.get("tree", {}).get("key") != key:
+        key = library.matrix_identity(), weights, world, start, rule, exploration
+        if place.notes.get("tree", [None])[0] != (matrix, key):
             model = None if world == WORLDS[2] else models.model_of(weights)
             options: dict[str, Any] = {
                 "dream": world == "Latent",
@@ -71,15 +65,10 @@ def draw() -> None:
             }
             search = tree_search(model, matrix, reading := Budget(library.READING_SECONDS), **options)
             reading.deadline = math.inf  # The tree keeps this budget, but grows on its jobs' clocks.
-            place.notes["tree"] = {
-                "key": key,
-                "search": search,
-                "wanted": _FIRST_SIMULATIONS,
-                "node": 0,
-                "opened": {0},
-            }
-        memory = place.notes["tree"]
-        search, buttons = memory["search"], st.container(width="content")
+            place.notes["tree"] = (matrix, key), search
+        first: dict[str, Any] = {"wanted": _FIRST_SIMULATIONS, "seen": None, "node": 0, "opened": {0}}
+        memory = remembered("tree", first, about=key)
+        search, buttons = place.notes["tree"][1], st.container(width="content")
 
     job = job_for("tree", (search, memory["wanted"]), lambda job: grow(job, search, memory["wanted"]))
     if not is_done(job, "tree"):
@@ -89,11 +78,13 @@ def draw() -> None:
         cause = "Cancelled" if job.cancelled else f"Stopped at its limit of {job.seconds:g} seconds"
         st.sidebar.caption(f"{cause}, after {done:,} of {memory['wanted']:,} simulations.")
     is_full = search.root.blocked or done >= MAX_SIMULATIONS
-    wanted = {"wanted": min(done + more, MAX_SIMULATIONS), "seen": None}
-    buttons.button(
-        f"Run {more:,} more", type="primary", disabled=is_full, on_click=memory.update, args=(wanted,)
-    )
-    seen = done if memory.get("seen") is None else memory["seen"]
+
+    def run_more() -> None:
+        memory.update(wanted=min(done + more, MAX_SIMULATIONS), seen=None)
+        forget("tree")  # One that was cancelled may have been for as many.
+
+    buttons.button(f"Run {more:,} more", type="primary", disabled=is_full, on_click=run_more)
+    seen = done if memory["seen"] is None else min(done, memory["seen"])
     view = TreeView(search, seen, has_model=world != WORLDS[2])
     selected = memory["node"] if memory["node"] <= seen else 0
 

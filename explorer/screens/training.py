@@ -1,9 +1,12 @@
 """Launch a run and watch it. The run is a process of its own that writes files."""
 
+from typing import Any
+
 import streamlit as st
 
 from d2p.errors import D2PError
 from explorer import models
+from explorer.memory import remembered
 from explorer.text import heading
 from explorer.training.launching import launch_form
 from explorer.training.watching import VIEWS, confirm_deletion, watch
@@ -18,7 +21,7 @@ heading(
     "beside {unguided} search.",
 )
 runs = models.runs()
-memory = st.session_state.setdefault("training", {"run": None, "compared": [], "view": VIEWS[0]})
+memory: dict[str, Any] = remembered("training", {"run": None, "compared": [], "view": VIEWS[0]})
 name = memory["run"] if memory["run"] in runs else next(iter(runs), None)
 if name is not None:
     others = [other for other in runs if other != name]

@@ -7,14 +7,16 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from d2p.data import store
 from d2p.data.generators import FAMILIES, write_generated
-from d2p.data.store import kept, stored_folder
 from d2p.training.presets import load_preset, preset_names
 from d2p.views.runs import LONGEST_NAME, Launch, run_path
-from explorer import library, models
+from explorer import models, sets
 from explorer.bringing import uploaded_set
+from explorer.memory import tab_memory
 from explorer.place import here
-from explorer.widgets import switch
+from explorer.text import counted, note
+from explorer.widgets import kept, open_choice, switch, take_files
 
 _ORIGINS = ("A set", "Generate", "Upload")
 
@@ -27,35 +29,54 @@ def launch_form() -> str | None:
         problems, preparation, prepare = {"A set": _a_set, "Generate": _generated, "Upload": _uploaded}[
             origin
         ]()
+        titles = {"": "A seeded tenth of them"} | sets.set_titles(sets.set_names())
         held_out = st.selectbox(
             "Held-out problems",
-            ["", *library.set_names()],
-            format_func=lambda name: library.set_title(name) or "A seeded tenth of them",
+            list(titles),
+            format_func=lambda name: titles.get(name, name),
+            **kept("held out"),
         )
-        tunes = st.checkbox("Start from the model in the sidebar, not from random weights")
+        tunes = st.checkbox(
+            "Start from the model in the sidebar, not from random weights", wrap=True, **kept("tunes")
+        )
     with right:
         presets = sorted(preset_names(), key=lambda name: (name != "quick", name != "full"))
         about = "**quick** shows progress in minutes. **full** is the recipe of the shipped model. "
         about += "For other settings, type the path of a TOML file with lines such as "
         about += '`preset = "quick"` and `dream.horizon = 8`.'
         with st.container(horizontal=True):
-            preset = st.selectbox("Preset", presets, help=about, accept_new_options=True)
-            name = st.text_input("Run name", placeholder="after the problems", max_chars=LONGEST_NAME).strip()
+            preset = open_choice(
+                "Preset",
+                "preset",
+                lambda chosen: {one: one for one in (*presets, chosen)},
+                presets[0],
+                help=about,
+            )
+            name = st.text_input(
+                "Run name", placeholder="after the problems", max_chars=LONGEST_NAME, **kept("run name")
+            ).strip()
         with st.container(horizontal=True):
             # An empty field leaves the preset's value, which may be one that the field could not hold.
             usual = load_preset(preset)
             minutes = st.number_input(
-                "Minutes", 0.01, 100_000.0, None, 1.0, "%g", "minutes", placeholder=f"{usual.minutes:g}"
+                "Minutes",
+                0.01,
+                100_000.0,
+                None,
+                1.0,
+                "%g",
+                placeholder=f"{usual.minutes:g}",
+                **kept("minutes"),
             )
-            seed = st.number_input("Seed", 0, 2**32, None, key="seed", placeholder=str(usual.seed))
+            seed = st.number_input("Seed", 0, 2**32, None, placeholder=str(usual.seed), **kept("seed"))
             workers = st.number_input(
                 "Workers",
                 1,
                 os.cpu_count() or 1,
                 None,
-                key="workers",
                 placeholder=str(usual.workers or 1),
                 help="Processes that collect episodes.",
+                **kept("workers"),
             )
     if problems is None:
         return None
@@ -66,7 +87,7 @@ def launch_form() -> str | None:
         minutes,
         seed,
         workers,
-        library.set_path(held_out) or None,
+        sets.set_path(held_out) if held_out else None,
         str(models.weights().file.parent) if tunes else None,
     )
     st.caption("The same from a terminal:")
@@ -74,7 +95,9 @@ def launch_form() -> str | None:
     if not st.button("Start training", type="primary"):
         return None
     prepare()
-    return launch.start().path.name
+    started = launch.start().path.name
+    tab_memory().pop("run name", None)  # It is taken now.
+    return started
 
 
 class _Problems(NamedTuple):
@@ -84,29 +107,29 @@ class _Problems(NamedTuple):
 
 
 def _a_set() -> _Problems:
-    names = list(dict.fromkeys(["starter", here().set, *library.set_names(), *models.training_sets()]))
-    about = "Or type the path of a folder or an archive."
-    name = st.selectbox(
-        "Training set", names, format_func=library.set_title, accept_new_options=True, help=about
-    )
-    return _Problems(library.set_path(name.strip()))
+    names = ["starter", here().set, *sets.set_names(), *models.training_sets()]
+    return _Problems(sets.set_path(sets.set_choice("Training set", "training set", names, "starter")))
 
 
 def _generated() -> _Problems:
     with st.container(horizontal=True):
-        family = st.selectbox("Family", list(FAMILIES))
-        count = st.number_input("How many", 10, 20_000, 300, 100)
-        seed = st.number_input("Their seed", 0, 2**32)
+        family = st.selectbox("Family", list(FAMILIES), **kept("family"))
+        count = st.number_input("How many", 10, 20_000, 300, 100, **kept("how many"))
+        seed = st.number_input("Their seed", 0, 2**32, **kept("their seed"))
     name = f"{family}-{count}-{seed}"
-    folder = str(stored_folder(name))
+    folder = str(store.stored_folder(name))
     command = shlex.join(
         ["d2p", "data", "generate", family, "--count", str(count), "--seed", str(seed), "--out", folder]
     )
     return _Problems(
-        folder, f"{command}\n", lambda: kept(name, lambda to: write_generated(family, count, seed, to))
+        folder, f"{command}\n", lambda: store.kept(name, lambda to: write_generated(family, count, seed, to))
     )
 
 
 def _uploaded() -> _Problems:
-    uploads = st.file_uploader("TPTP files, or a .zip or .tar.* of them", accept_multiple_files=True)
-    return _Problems(library.set_path(uploaded_set(uploads)) if uploads else None)
+    memory, label = tab_memory(), "TPTP files, or a .zip or .tar.* of them"
+    take_files(label, lambda uploads: memory.update({"training upload": uploaded_set(uploads)}))
+    if not (upload := sets.upload_of(name := memory.get("training upload", ""))):
+        return _Problems(None)
+    note(f"{sets.set_title(name)}, with {counted(len(sets.problems_of(name)), 'problem')}.")
+    return _Problems(str(upload))

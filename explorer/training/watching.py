@@ -1,5 +1,6 @@
 """One run as it trains, with others beside it for comparison."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -10,7 +11,7 @@ from d2p.training.run_control import LOG_FILE
 from d2p.training.run_folder import RunFolder, RunStatus
 from d2p.views.marking import marked_text
 from d2p.views.runs import delete_run, held_out_test, metrics_as_csv, newly_proved, plan_as_table
-from explorer import library
+from explorer import library, sets
 from explorer.charts import chart, export_buttons
 from explorer.components import Row, table
 from explorer.figures.curves import (
@@ -28,7 +29,7 @@ from explorer.widgets import switch
 
 VIEWS = ("Progress", "Losses", "Replay and speed", "Reconstructions", "Settings and log")
 _REFRESH_SECONDS, _MORE_MINUTES = 3, 5
-_MOST_LISTED, _LOG_BYTES = 100, 4_000
+_MOST_LISTED, _LOG_BYTES, _PANELS_ACROSS = 100, 4_000, 3
 
 
 def watch(runs: Mapping[str, RunFolder], view: str) -> None:
@@ -55,8 +56,7 @@ def _live(runs: Mapping[str, RunFolder], view: str, signs: list[tuple[bool, bool
         elif view == "Progress":
             _progress(runs, metrics)
         elif view == "Losses":
-            losses = names_in(metrics, "loss_", "dream_")
-            chart(panels_figure(metrics, losses, "Each loss, and how the dreams go", 6, 490), view)
+            _losses(metrics)
         elif view == "Reconstructions":
             _reconstructions(run)
         else:
@@ -64,7 +64,9 @@ def _live(runs: Mapping[str, RunFolder], view: str, signs: list[tuple[bool, bool
             with left:
                 chart(replay_figure(next(iter(metrics.values()))), "replay")
             with right:
-                chart(panels_figure(metrics, THROUGHPUT, "Throughput", 2, 460), "throughput")
+                chart(panels_figure(metrics, THROUGHPUT, "Throughput", 2, 190), "throughput")
+        if len(runs) > 1 and view in ("Losses", "Replay and speed"):
+            note(f"Bold figures are {run.path.name}'s.")
 
 
 def _clock(seconds: float) -> str:
@@ -130,8 +132,19 @@ def _progress(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
         which = f"of the latest {len(rows)}" if len(proofs) > len(rows) else "for its proof"
         remark(f"{counted(len(proofs), 'problem')} proved by this run. Click one {which}.")
         if name := table("Newly proved", ["problem", "planner", "actions", "found"], rows, height="440px"):
-            here().open(library.set_at(run.plan().problems), name)
+            here().open(sets.set_at(run.plan().problems), name)
             library.open_stored_proof(proofs[name].actions, proofs[name].translation)
+
+
+def _losses(metrics: Runs) -> None:
+    """In two halves, which go below each other on a narrow page."""
+    names = names_in(metrics, "loss_", "dream_")
+    half = _PANELS_ACROSS * math.ceil(len(names) / (2 * _PANELS_ACROSS))
+    parts = {"Losses": names[:half], "More losses and scores": names[half:]}
+    for column, (title, part) in zip(st.columns(2), parts.items(), strict=True):
+        if part:
+            with column:
+                chart(panels_figure(metrics, part, title, _PANELS_ACROSS, 105), title)
 
 
 def _solve_rates(runs: Mapping[str, RunFolder], metrics: Runs) -> None:

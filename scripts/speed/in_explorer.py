@@ -54,7 +54,8 @@ def _uses(page: Page, work: Workload) -> Iterator[Use]:
     slide(page, "Rounds", "Home", *["ArrowRight"] * (work.rounds // 500 - 1))
     seed = page.get_by_label("Seed", exact=True)
     seed.fill("1")
-    yield Use("lab", lambda: seed.press("Enter"), page.get_by_text("--seed 1"))
+    at_rest = page.locator(".stMain:not(:has([class*=st-key-cancel]))")
+    yield Use("lab", lambda: seed.press("Enter"), at_rest.get_by_text("--seed 1"))
 
     open_page(page, "Benchmarks")
     press(page, "Launch")
