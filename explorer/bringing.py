@@ -93,7 +93,7 @@ def open_if_proof(uploads: Sequence[UploadedFile]) -> None:
 @st.dialog("Type a problem in TPTP", width="large")
 def type_dialog() -> None:
     name, fresh = ("draft", here().set, here().problem), _fresh_draft()
-    draft = remembered(name, fresh, about=(fresh.text, fresh.title))
+    draft = remembered(name, fresh, about=(fresh.text, fresh.upload))
 
     def heard(event: Event) -> None:
         draft.text, draft.title = event["text"], event["title"]
@@ -121,8 +121,7 @@ def type_dialog() -> None:
 
 def _fresh_draft() -> Draft:
     with suppress(D2PError, OSError):
-        upload = sets.upload_of(here().set)
-        return Draft.of(library.source().file, upload, upload_titles()[upload] if upload else "")
+        return Draft.of(library.source().file, sets.upload_of(here().set))
     return Draft()
 
 

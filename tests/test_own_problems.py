@@ -20,7 +20,7 @@ def titles():
 
 def test_an_edit_replaces_the_problem_and_a_copy_gets_a_name_of_its_own():
     file = Draft(GOAL).save_as_new()
-    draft = Draft.of(file, file.parent, "goal")
+    draft = Draft.of(file, file.parent)
     draft.text += FACT.decode()
     assert draft.save_over_original() == file and titles() == ["goal"]
     assert d2p.prove(file).status == "Theorem"
@@ -37,7 +37,7 @@ def test_a_draft_that_does_not_read_overwrites_nothing():
 
 def test_a_problem_too_long_for_the_editor_cannot_be_overwritten_by_its_template():
     folder = save_upload({"long.p": GOAL.encode() * 10_000})
-    assert Draft.of(folder / "long.p", folder, "long") == Draft()
+    assert Draft.of(folder / "long.p", folder) == Draft()
 
 
 def test_a_rename_keeps_the_link_and_refuses_a_name_that_is_empty_or_taken():

@@ -1,7 +1,7 @@
 // A table whose rows can be clicked. A cell is text, a list of lines, or {text, bar, small, marked, whole}.
 import { html } from "./dom.js";
 
-const breakable = (text) => text?.split(/(?<=\w[(_])/).map((part, index) => [index > 0 && html("wbr"), part]);
+const breakable = (text) => text?.split(/(?<=\w\()/).map((part, index) => [index > 0 && html("wbr"), part]);
 
 function content(cell) {
   if (Array.isArray(cell)) return cell.map((line) => html("div", { class: line.whole ? "whole" : "line" }, content(line)));

@@ -12,7 +12,7 @@ from d2p.logic.includes import fence_around, find_include
 from d2p.logic.problem import Problem, parse, read_file
 from d2p.logic.scanner import tokens_of
 from d2p.views.saved_proofs import refuse_proof
-from d2p.views.uploads import LONGEST_TITLE, edit_upload, fence_in, rename_upload, save_upload
+from d2p.views.uploads import LONGEST_TITLE, edit_upload, fence_in, rename_upload, save_upload, upload_titles
 
 TYPED = "typed.p"
 _LONGEST_EDITED, _LONGEST_STEM = 200_000, 40
@@ -29,11 +29,11 @@ class Draft:
     upload: Path | None = None  # The folder of that file, if it is the user's own.
 
     @classmethod
-    def of(cls, file: Path, upload: Path | None = None, title: str = "") -> "Draft":
+    def of(cls, file: Path, upload: Path | None = None) -> "Draft":
         """A file that is too long for the editor, or unreadable, gives way to a template."""
         with suppress(D2PError, OSError):
             if file.stat().st_size <= _LONGEST_EDITED:
-                return cls("\n".join(read_file(file).splitlines()) + "\n", title, file, upload)
+                return cls("\n".join(read_file(file).splitlines()) + "\n", "", file, upload)
         return cls()
 
     def read(self) -> Problem:
@@ -45,7 +45,9 @@ class Draft:
             return parse(self.text, TYPED, Path(folder))
 
     def usual_title(self, problem: Problem) -> str:
-        """After its title line, or else its conjecture."""
+        """That of its upload, or else after its title line, or else its conjecture."""
+        if self.upload:
+            return upload_titles()[self.upload][:LONGEST_TITLE]
         titles = re.findall(r"^% Title: *(\S.*)", self.text, re.MULTILINE)
         title = [*titles, *[statement.name for statement in problem.conjectures], "typed"][0]
         return "".join(filter(str.isprintable, title))[:LONGEST_TITLE]
@@ -62,8 +64,9 @@ class Draft:
 
     def save_over_original(self) -> Path:
         assert self.upload and self.original
-        problem = self.read()
-        rename_upload(self.upload, self.title.strip() or self.usual_title(problem))
+        self.read()
+        if self.title.strip():
+            rename_upload(self.upload, self.title)
         edit_upload(self.upload, self.original, self._data())
         return self.original
 

@@ -85,7 +85,7 @@ def draw() -> None:
             "Dream",
             columns,
             rows,
-            height="max(220px, 100vh - 425px)",
+            height="max(220px, 100vh - 450px)",
             identity=identity,
             reveal=dream.first_departure,
         )
