@@ -85,7 +85,8 @@ def take_files(
 
     if uploads := draw():
         box["cause"] = ""
-    if st.button(button, type="primary", disabled=not uploads) if button else uploads:
+    is_wanted = not button or st.button(button, type="primary", disabled=not uploads)
+    if uploads and is_wanted:
         try:
             use(uploads)
         except (D2PError, OSError) as error:
