@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from d2p.errors import D2PError, ProofRejected
+from d2p.logic.converting import convert
 from d2p.logic.problem import Problem, load, parse
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ __all__ = [
     "ProofRejected",
     "Result",
     "check",
+    "convert",
     "embed",
     "format_result",
     "load",

@@ -20,6 +20,10 @@ class SemanticError(InputError):
     status = "SemanticError"
 
 
+class IllTyped(SemanticError):
+    status = "TypeError"
+
+
 class Inappropriate(InputError):
     status = "Inappropriate"
 

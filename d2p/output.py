@@ -5,7 +5,9 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from d2p.errors import InputError
+from d2p.logic.converting import note_lines
 from d2p.logic.notation import printable
+from d2p.proof.answers import answers_as_json, answers_of
 from d2p.proof.countermodels.printed import model_as_json, model_as_tptp
 from d2p.proof.countermodels.tables import tabulate, tabulation_as_text
 from d2p.proof.derivation import proof_as_tptp
@@ -46,12 +48,14 @@ def format_result(result: "Result | Proof", style: str = "tptp", width: int = sy
     if style == "json":
         proof = proof_as_json(result.proof) if result.proof else None
         found = {"countermodel": model_as_json(result.countermodel)} if result.countermodel else {}
-        return json.dumps(summary(result) | {"planner": result.planner, "proof": proof} | found)
+        notes = {"notes": [note.text for note in result.notes]} if result.notes else {}
+        extras = found | answers_as_json(result.answers) | notes
+        return json.dumps(summary(result) | {"planner": result.planner, "proof": proof} | extras)
     lines = [
         status_line(result.status, result.problem),
         f"% {result.inferences:,} inferences in {result.seconds:.3f} s, planner {result.planner}",
     ]
-    lines += [f"% It gave up: {result.reason}."] * bool(result.reason)
+    lines += [f"% It gave up: {result.reason}."] * bool(result.reason) + note_lines(result.notes)
     if result.proof:
         lines += _proof_lines(result.proof, result.problem, style, width)
     return "\n".join(lines + _model_lines(result, style))
@@ -60,7 +64,8 @@ def format_result(result: "Result | Proof", style: str = "tptp", width: int = sy
 def _format_proof(proof: Proof, style: str, width: int) -> str:
     problem = proof.form.problem.name
     if style == "json":
-        return json.dumps({"problem": problem, "status": proof.status, "proof": proof_as_json(proof)})
+        written = {"problem": problem, "status": proof.status, "proof": proof_as_json(proof)}
+        return json.dumps(written | answers_as_json(answers_of(proof)))
     return "\n".join([status_line(proof.status, problem), *_proof_lines(proof, problem, style, width)])
 
 
@@ -71,7 +76,8 @@ def _proof_lines(proof: Proof, problem: str, style: str, width: int) -> list[str
         if style in _FOR_PEOPLE
         else proof_as_tptp(proof)
     )
-    return [f"% SZS output start Proof for {name}", body, f"% SZS output end Proof for {name}"]
+    answers = [printable(answer.as_szs()) for answer in answers_of(proof)]
+    return [*answers, f"% SZS output start Proof for {name}", body, f"% SZS output end Proof for {name}"]
 
 
 def _model_lines(result: "Result", style: str) -> list[str]:

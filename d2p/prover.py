@@ -15,6 +15,9 @@ from d2p.errors import InputError, OutOfTime
 from d2p.logic.clauses import clausal_form
 from d2p.logic.interpretation import Interpretation
 from d2p.logic.problem import Problem, load
+from d2p.logic.scanner import Note
+from d2p.logic.sorted_models import with_own_domains
+from d2p.proof.answers import QuestionAnswer, answers_of
 from d2p.proof.lemmas import Proof
 from d2p.search.options import MAX_SIMULATIONS, Bonus, Tuning
 from d2p.search.planners import Planner, make_planner
@@ -35,10 +38,16 @@ class Result:
     reason: str = ""  # Why it gave up.
     counters: dict[str, float] = field(default_factory=dict, compare=False)  # How far each strategy came.
     trace: Trace | None = field(default=None, compare=False, repr=False)
+    notes: tuple[Note, ...] = ()  # On doubtful readings of the problem.
 
     @property
     def proved(self) -> bool:
         return self.proof is not None
+
+    @cached_property
+    def answers(self) -> list[QuestionAnswer]:
+        """To the problem's questions, from the proof."""
+        return answers_of(self.proof) if self.proof else []
 
     @cached_property
     def actions(self) -> tuple[int, ...]:
@@ -85,6 +94,7 @@ def attempt(name: str, read: Callable[[Budget], Problem], planner: Planner, budg
     result, engine = Result(name, "Timeout", planner.name, 0, 0.0), None
     with suppress(OutOfTime):
         problem = read(budget)
+        result = replace(result, notes=problem.notes)
         matrix = Matrix(clausal_form(problem, planner.translation, budget), budget)
         engine = planner.start(matrix, budget)
         match engine.finish(budget):
@@ -93,6 +103,7 @@ def attempt(name: str, read: Callable[[Budget], Problem], planner: Planner, budg
                 result = replace(result, status=proof.status, proof=proof, matrix=matrix)
             case Satisfied(model):
                 status = "CounterSatisfiable" if problem.conjectures else "Satisfiable"
+                model = model and with_own_domains(model, problem, budget)
                 result = replace(result, status=status, countermodel=model, matrix=matrix)
             case GaveUp(reason) if budget.inferences_left > 0:
                 result = replace(result, status="GaveUp", reason=reason)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import d2p
 from d2p.budget import Budget
@@ -9,6 +10,7 @@ from d2p.engines.tableau.matrix import Matrix
 from d2p.logic.clauses import clausal_form
 from d2p.search.planners import make_planner
 
+INPUT_CASES = Path(__file__).parent / "input-cases"
 D2P = [sys.executable, "-m", "d2p"]
 
 

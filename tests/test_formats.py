@@ -34,6 +34,13 @@ def test_a_stored_proof_is_still_accepted(version, problem, style):
     assert (proof.status, format_version(proof)) == ("Theorem", version)
 
 
+@pytest.mark.parametrize("style", ["tptp", "json"])
+@pytest.mark.parametrize("problem", ["typed.p", "textbook.txt"])
+def test_a_stored_answer_to_a_typed_or_textbook_question_is_still_accepted(problem, style):
+    stored = (FORMATS / f"proof-3-{problem.partition('.')[0]}.{style}").read_text("utf-8")
+    assert "answers" in stored and d2p.check(d2p.load(FORMATS / problem), stored).status == "Theorem"
+
+
 @pytest.mark.parametrize("planner", ["auto", "priced", "mcts"])
 @pytest.mark.parametrize("version", range(1, checkpoint.FORMAT_VERSION + 1))
 def test_a_stored_checkpoint_still_proves(version, planner):

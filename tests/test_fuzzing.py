@@ -1,8 +1,9 @@
-"""The two readers on damaged files. `make fuzz` runs these for much longer, and unseeded."""
+"""The readers on damaged files. `make fuzz` runs these for much longer, and unseeded."""
 
 import io
 import json
 import re
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -15,13 +16,20 @@ from d2p.logic.clauses import clausal_form
 from d2p.logic.printing import show_clause
 from d2p.logic.problem import read_text
 from d2p.logic.scanner import tokens_of
+from d2p.logic.textbook.signs import SIGNS
 from d2p.paths import ROOT
 from tests import formulas
 from tests.derivations import FORMATS
-from tests.helpers import example
+from tests.helpers import INPUT_CASES, example
+from tests.test_sorts import ONE_COLOUR, ONE_UNIT
+from tests.test_textbook import READINGS
 
 CASES = ROOT / "tests" / "tptp-cases"
 SEEDS = [file.read_text() for file in sorted([*CASES.glob("*.p"), *EXAMPLES.glob("[np]*/*.p")])]
+TYPED = [file.read_text() for file in sorted(INPUT_CASES.glob("*.p"))] + [ONE_COLOUR]
+TEXTBOOK = [file.read_text() for file in sorted(INPUT_CASES.glob("*.txt"))]
+TEXTBOOK += [f"{typed}\n⊢ {meant}" for meant, others in READINGS.items() for typed in others]
+TEXTBOOK += ["P(a) ∨ P(b)\n? ∃x P(x)"]
 PIECES = re.compile(r"\w+|\s+|.", re.DOTALL)
 WORDS = [
     *"()[],.:&|~!?=%'\"\\$*/-+{}\0\r\ufeff\u2028²٣",
@@ -29,6 +37,33 @@ WORDS = [
     *["include", "conjecture", "negated_conjecture", "0", "1", "2", "-1", "1e999", "9" * 5_000, "null"],
     *["start", "extension", "connection", "reduction", "lemma", "reuse", "t1", "c1", "sk1", "def"],
     *["l1", "i1", "r1", "f1", "X1", "X0", "gives", "file", "use", "rewrite"],
+    *[
+        "tff",
+        "tcf",
+        "type",
+        "question",
+        "$tType",
+        "$i",
+        "$o",
+        "$int",
+        ">",
+        "unit",
+        "colour",
+        "red",
+        "fi_domain",
+    ],
+]
+SIGNS_AND_WORDS = [
+    *SIGNS,
+    *WORDS[:60],
+    *"xyvPR′²α∅\n",
+    "Fx",
+    "Rxy",
+    "Ex",
+    "----",
+    "all",
+    r"\mathrm",
+    r"\alpha_1",
 ]
 ODD_VALUES = st.recursive(
     st.none()
@@ -42,12 +77,12 @@ ODD_VALUES = st.recursive(
 
 
 @st.composite
-def damaged(draw, text):
+def damaged(draw, text, words=WORDS):
     """A few of its words are replaced, put in, copied from elsewhere in it, or cut out."""
     pieces, rng = PIECES.findall(text), draw(st.randoms(use_true_random=True))
     for _ in range(draw(st.integers(1, 3))):
         place, source = rng.randrange(len(pieces) + 1), rng.randrange(len(pieces) + 1)
-        new = rng.choice([[rng.choice(WORDS)], pieces[source : source + rng.choice([1, 1, 9])], []])
+        new = rng.choice([[rng.choice(words)], pieces[source : source + rng.choice([1, 1, 9])], []])
         pieces[place : place + rng.choice([0, 1, 1, 1, 9])] = new
     return "".join(pieces)
 
@@ -56,7 +91,7 @@ def read(text):
     try:
         return d2p.parse(text, "fuzzed.p", CASES)
     except d2p.D2PError as error:
-        assert error.status in ("SyntaxError", "SemanticError", "InputError", "Inappropriate")
+        assert error.status in ("SyntaxError", "SemanticError", "TypeError", "InputError", "Inappropriate")
         assert str(error).startswith("fuzzed.p")
         return None
 
@@ -82,6 +117,48 @@ def test_a_damaged_problem_is_refused_or_else_prints_back_and_has_a_proof_that_c
                 assert d2p.check(problem, d2p.format_result(result, style)).status == result.status
 
 
+def assert_is_refused_at_a_place_or_else_converts_and_checks(text):
+    try:
+        problem = d2p.parse(text, "fuzzed.p", CASES)
+    except d2p.D2PError as error:
+        assert re.match(r"fuzzed.p, line \d+, column \d+: \S", str(error))
+        assert 0 <= error.span[1] <= error.span[2] <= len(text)
+        return
+    assert clauses_of(d2p.parse(d2p.convert(problem))) == clauses_of(problem)
+    result = d2p.prove(problem, inferences=20_000)
+    assert d2p.format_result(result, "text")
+    for printed in (d2p.format_result(result, style) for style in ("tptp", "json")):
+        if result.proof or result.countermodel:
+            d2p.check(problem, printed) if result.proof else d2p.check(problem, countermodel=printed)
+
+
+@given(st.sampled_from(TYPED).flatmap(damaged))
+def test_a_damaged_typed_problem_is_refused_at_a_place_or_else_has_a_verdict_that_checks(text):
+    assert_is_refused_at_a_place_or_else_converts_and_checks(text)
+
+
+@given(
+    st.sampled_from(TEXTBOOK).flatmap(lambda text: damaged(text, SIGNS_AND_WORDS))
+    | st.lists(st.sampled_from(SIGNS_AND_WORDS), max_size=8).map(" ".join)
+)
+def test_damaged_textbook_notation_is_refused_at_a_place_or_else_has_a_verdict_that_checks(text):
+    assert_is_refused_at_a_place_or_else_converts_and_checks(text)
+
+
+@cache
+def typed_model(style):
+    problem = d2p.parse(ONE_COLOUR + "tff(w, axiom, ![X: colour]: warm(mix(X, red))).")
+    return problem, d2p.format_result(d2p.prove(problem, inferences=200_000), style)
+
+
+@given(st.data(), st.sampled_from(["tptp", "json"]))
+def test_a_damaged_typed_model_is_rejected_or_still_has_one_unit_and_several_colours(data, style):
+    problem, original = typed_model(style)
+    with suppress(d2p.ProofRejected):
+        sizes = d2p.check(problem, countermodel=data.draw(damaged(original))).sizes
+        assert sizes["unit"] == 1 < sizes["colour"]
+
+
 @given(formulas.propositional, st.randoms(use_true_random=True))
 def test_no_layout_or_comment_changes_a_status(conjecture, rng):
     gaps = [" ", "\t", "\r\n", "\r", "\xa0", "% fof(x, axiom, $false). /*\n", "/* ' % */", "/***/"]
@@ -93,8 +170,9 @@ def test_no_layout_or_comment_changes_a_status(conjecture, rng):
 
 @cache
 def proofs(style):
-    """With equality, a reduction, a lemma, a reuse and a rewrite among them."""
+    """With equality, a reduction, a lemma, a reuse, a rewrite and a guard among them."""
     problems = map(example, ["puzzles/drinker", "puzzles/knights", "puzzles/lighthouse"])
+    problems = [*problems, d2p.parse(ONE_UNIT + "tff(a, axiom, warm(red) & ?[X: unit, Y: unit]: X != Y).")]
     found = [
         (p, d2p.format_result(d2p.prove(p, planner="unguided", inferences=10**6), style)) for p in problems
     ]

@@ -11,7 +11,9 @@ Commands = Any  # argparse gives its subparsers no public type.
 Options = argparse.Namespace
 
 INTERRUPTED = 130  # The exit status after Ctrl-C.
-PROBLEM_HELP = "a TPTP file in FOF or CNF, - for standard input, or such as examples/puzzles/socrates"
+PROBLEM_HELP = (
+    "a file in textbook notation or TPTP, - for standard input, or such as examples/puzzles/socrates"
+)
 SET_HELP = "a folder, a .tar.* or .zip of TPTP files, or a name from `d2p data list`"
 
 

@@ -42,8 +42,14 @@ def _check_printed(problem: Problem, text: str) -> int:
     is_model = is_printed_model(text)
     try:
         if is_model:
-            size = check_printed_model(problem, text).size
-            print(f"The countermodel is right: a domain of size {size} shows {status_shown(problem)}.")
+            world = check_printed_model(problem, text)
+            sizes = ", ".join(map(str, world.sizes.values()))
+            domains = (
+                f"domains of sizes {sizes} show"
+                if len(world.sizes) > 1
+                else f"a domain of size {world.size} shows"
+            )
+            print(f"The countermodel is right: {domains} {status_shown(problem)}.")
             return RIGHT_COUNTERMODEL
         proof = check_printed(problem, text)
     except ProofRejected as error:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from d2p import __version__
-from d2p.cli import checking, datasets, evaluating, experiments, explore, lab, proving, training
+from d2p.cli import checking, converting, datasets, evaluating, experiments, explore, lab, proving, training
 from d2p.cli.arguments import INTERRUPTED, add_workspace
 from d2p.errors import D2PError
 from d2p.system.threads import use_one_thread
@@ -20,7 +20,7 @@ def _dispatch(arguments: Sequence[str] | None) -> int:
     parser.add_argument("--version", action="version", version=f"d2p {__version__}")
     add_workspace(parser)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (explore, proving, checking, evaluating, training, datasets, experiments, lab):
+    for module in (explore, proving, checking, converting, evaluating, training, datasets, experiments, lab):
         module.register(commands)
     options = parser.parse_args(arguments)
     if "workspace" in options:

@@ -38,7 +38,7 @@ _SIGNALLED = {
 }
 _NARROWEST = 80
 _ABOUT_EXIT = """The exit status is 0 whenever a search ran, whatever it found.
-To fail unless there is a proof: d2p prove FILE | d2p check FILE -. For many files, see d2p eval."""
+To fail unless there is a proof: d2p prove FILE --tptp | d2p check FILE -. For many files, see d2p eval."""
 
 
 def register(commands: Commands) -> None:
@@ -49,10 +49,11 @@ def register(commands: Commands) -> None:
     about = "cores to spread the portfolio over (default: 1)"
     parser.add_argument("--workers", type=positive_int, default=1, metavar="N", help=about)
     styles = parser.add_mutually_exclusive_group()
-    styles.add_argument(
-        "--json", dest="style", action="store_const", const="json", default="tptp", help="print JSON"
-    )
-    styles.add_argument("--text", dest="style", action="store_const", const="text", help="print for people")
+    about = "print TPTP (the default for a problem in TPTP)"
+    styles.add_argument("--tptp", dest="style", action="store_const", const="tptp", help=about)
+    styles.add_argument("--json", dest="style", action="store_const", const="json", help="print JSON")
+    about = "print for people (the default for a problem in textbook notation)"
+    styles.add_argument("--text", dest="style", action="store_const", const="text", help=about)
     about = "as --text, with the routine steps too"
     styles.add_argument("--unfold", dest="style", action="store_const", const="unfolded", help=about)
 
@@ -147,4 +148,5 @@ def prove(options: Options) -> None:
         for number, handler in previous.items():
             signal.signal(number, handler)
     width = max(shutil.get_terminal_size().columns, _NARROWEST) if sys.stdout.isatty() else sys.maxsize
-    print(format_result(result, options.style, width))
+    is_textbook = result.matrix and result.matrix.form.problem.is_textbook
+    print(format_result(result, options.style or ("text" if is_textbook else "tptp"), width))

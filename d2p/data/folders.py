@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PROBLEM_SUFFIXES = (".p", ".tptp", ".fof", ".cnf")
+TEXT_SUFFIX = ".txt"  # Counts only where nothing else does, since a README has it too.
 
 
 def problems_in(folder: Path) -> dict[str, Path]:
@@ -12,6 +13,7 @@ def problems_in(folder: Path) -> dict[str, Path]:
     visible = sorted(_visible_files(folder))
     files = [file for file in visible if file.suffix.lower() in PROBLEM_SUFFIXES]
     files = files or [file for file in visible if not file.suffix]
+    files = files or [file for file in visible if file.suffix.lower() == TEXT_SUFFIX]
     if not files:
         return {}
     top = os.path.commonpath([file.parent for file in files])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from d2p.data.archives import unpack
 from d2p.data.examples import EXAMPLES
-from d2p.data.folders import PROBLEM_SUFFIXES, problems_in
+from d2p.data.folders import PROBLEM_SUFFIXES, TEXT_SUFFIX, problems_in
 from d2p.data.generators import FAMILIES, write_generated
 from d2p.data.public import GROUPS, PUBLIC_SETS
 from d2p.data.store import kept, stored_folder
@@ -43,7 +43,7 @@ def short_name(name: str) -> str:
 
 def open_set(name: str) -> dict[str, Path]:
     """The set's files, by their path within it, less the suffix. A path wins over a set's name."""
-    if name.lower().endswith(PROBLEM_SUFFIXES) and os.path.isfile(name):
+    if name.lower().endswith((*PROBLEM_SUFFIXES, TEXT_SUFFIX)) and os.path.isfile(name):
         return {Path(name).stem: Path(name)}
     problems = problems_in(folder := _folder_of(name))
     if name in PUBLIC_SETS and not os.path.exists(name) and (fault := PUBLIC_SETS[name].fault_in(problems)):
@@ -51,9 +51,8 @@ def open_set(name: str) -> dict[str, Path]:
             f"{name} {fault}; get it again with: d2p data get {name}. To use it as it is, name {folder}"
         )
     if not problems:
-        raise InputError(
-            f"{name} holds no TPTP files (named {', '.join(PROBLEM_SUFFIXES)}, or with no suffix)"
-        )
+        suffixes = ", ".join([*PROBLEM_SUFFIXES, TEXT_SUFFIX])
+        raise InputError(f"{name} holds no TPTP files (named {suffixes}, or with no suffix)")
     return problems
 
 

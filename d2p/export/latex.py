@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from d2p.export.tree import Drawing, Point, closure_mark, drawing_of
+from d2p.logic.textbook.signs import DENIALS, LATEX_NAMES, OPERATORS
 from d2p.proof.lemmas import Proof
 from d2p.proof.outline import Outline, outline_of
 from d2p.proof.outline.text import DEEPEST_INDENT, FOLDED, by, headed, rows_of
@@ -25,7 +26,25 @@ _OPENING = r"""\documentclass{article}
   \llap{\textcolor{gray}{#1}\hskip\dimexpr 0.6em + #2em\relax}#3\qquad{\small\color{black!65}#4}\par}}
 \newcommand{\formula}[2]{\par\hangindent=2em\textbf{#1}\quad #2\par}
 \begin{document}"""
+_OPERATORS = {sign: operator.spellings.split()[0] for sign, operator in OPERATORS.items()}
 _SIGNS = {
+    **{sign: command for sign, command in _OPERATORS.items() if len(sign) == 1 and not sign.isascii()},
+    **{sign: rf"\not{_OPERATORS[relation]}" for sign, relation in DENIALS.items() if relation != "="},
+    **{
+        letter: command
+        for command, letter in LATEX_NAMES.items()
+        if letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΦΨΩ∞"
+    },
+    **{digit: f"{{}}_{value}" for value, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    "Σ": r"\Sigma",
+    "∅": r"\emptyset",
+    "⁻": "{}^-",
+    "¹": "{}^1",
+    "→": r"\rightarrow",
+    "←": r"\leftarrow",
+    "↔": r"\leftrightarrow",
+    "⊃": r"\supset",
+    "≡": r"\equiv",
     "∧": r"\wedge",
     "∨": r"\vee",
     "⇒": r"\Rightarrow",
@@ -59,6 +78,7 @@ def _outline(outline: Outline) -> Iterator[str]:
     for heading, formulas in headed(outline):
         yield rf"\subsection*{{{heading}}}"
         yield from (rf"\formula{{{_escaped(name)}}}{{{_escaped(text)}}}" for name, _, text in formulas)
+    yield from (rf"\formula{{{_escaped(answer)}}}{{}}" for answer in outline.answers)
     yield r"\subsection*{Proof}"
     yield from (_row("", 0, symbol.text, "") for symbol in outline.symbols)
     for line in outline.lines:

@@ -1,7 +1,7 @@
 """The clausal form of a problem: axioms ∧ ¬conjecture, as clauses that remember their source."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from d2p.budget import UNLIMITED, Budget
@@ -9,6 +9,7 @@ from d2p.logic.certificate import Certificate
 from d2p.logic.clausify import Clausifier
 from d2p.logic.equality import all_equality_axioms, numeral_axioms, theory_axioms
 from d2p.logic.formulas import Atom, Formula, Junction, Not, Quantified, deep_recursion
+from d2p.logic.guards import Guards
 from d2p.logic.printing import show_clause
 from d2p.logic.problem import CONJECTURE_ROLES, Problem, Statement
 from d2p.logic.terms import EQUALITY, Literal, Signature, renumber, renumber_literals
@@ -53,6 +54,7 @@ def clausal_form(
     clausifier = new_clausifier(signature, budget)
     clauses: dict[tuple[Literal, ...], Clause] = {}
     certificates = {}
+    guards = Guards(signature, problem.statements) if len(signature.sorts) > 1 else None
 
     def add(literals: list[Literal], sources: tuple[Statement, ...], theory: str = "") -> None:
         budget.check_time()
@@ -70,8 +72,10 @@ def clausal_form(
     with deep_recursion():
         for formula, sources in _asserted(problem):
             for literals in clausifier.clauses(formula, TRANSLATIONS[translation]):
-                add(literals, sources)
+                add(guards.guarded(literals, clausifier.sorts, sources) if guards else literals, sources)
             certificates[sources] = clausifier.certificate
+    for literals, sources in guards.memberships() if guards else ():
+        add(literals, sources)
     own = [literal for clause in clauses for literal in clause]
     for theory, literals in theory_axioms(own, signature):
         add(literals, (), theory)
@@ -88,6 +92,8 @@ def form_of_clauses(
 ) -> ClausalForm:
     """These very clauses, then the axioms of equality. Each has a name, and may be from the goal."""
     clauses = []
+    if signature.sorts:  # These clauses have their guards already.
+        signature = replace(signature, sorts=())
     for label, is_goal, literals in named:
         literals = renumber_literals(literals)
         variables = list(dict.fromkeys(token for _, atom in literals for token in atom if token < 0))

@@ -32,6 +32,7 @@ class Clausifier:
     def clauses(self, formula: Formula, product_limit: int) -> Clauses:
         """`product_limit` is the most clauses that one disjunction is multiplied out to."""
         self.certificate = Certificate()  # Of the latest formula.
+        self.sorts: dict[int, str] = {}  # Of its clauses' variables, in a typed problem.
         self._last_variable = self._conjunctions = 0
         self._product_limit = product_limit
         self._values: dict[int, Term] = {}
@@ -91,8 +92,22 @@ class Clausifier:
                     self._values[variable] = self._invent(Origin.SKOLEM, used)
                     self.certificate.skolems.append(self._values[variable])
                 self._skolemised(formula, positive)
+            if self._signature.sorts and isinstance(formula, Quantified):
+                self._note_sorts(formula)
             formula = formula.body
         return formula, positive
+
+    def _note_sorts(self, formula: Quantified) -> None:
+        for variable, sort in formula.sorted_variables():
+            head, *arguments = self._values[variable]
+            if head < 0:
+                self.sorts[head] = sort
+            else:
+                self._signature.types[head] = (*[self.sorts[argument] for argument in arguments], sort)
+
+    def _sort_of(self, variable: int) -> str:
+        head = self._values[variable][0]
+        return self.sorts[head] if head < 0 else self._signature.types[head][-1]
 
     def _skolemised(self, formula: Quantified, positive: bool) -> None:
         """For a subclass that explains the translation: the formula's variables have their terms."""
@@ -128,8 +143,9 @@ class Clausifier:
         if formula not in self._names:
             variables = sorted(free, reverse=True)
             name = self._names[formula] = Atom(self._invent(Origin.DEFINITION, variables))
+            sorts = tuple(map(self._sort_of, variables)) if self._signature.sorts else ()
             for direction in (Junction(False, [Not(name), formula]), Junction(False, [name, Not(formula)])):
-                self._pending.append(Quantified(True, variables, direction))
+                self._pending.append(Quantified(True, variables, direction, sorts))
         return self._names[formula]
 
     def _survey(self, formula: Formula) -> tuple[frozenset[int], int]:

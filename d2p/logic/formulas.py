@@ -11,8 +11,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import repeat
 
-from d2p.logic.terms import Term
+from d2p.logic.terms import INDIVIDUALS, Term
 
 MAX_NESTING = 50_000
 _FRAMES_PER_LEVEL = 8
@@ -47,6 +48,10 @@ class Quantified:
     is_universal: bool
     variables: list[int]
     body: "Formula"
+    sorts: tuple[str, ...] = ()  # Of the variables, in a typed formula.
+
+    def sorted_variables(self) -> Iterator[tuple[int, str]]:
+        return zip(self.variables, self.sorts or repeat(INDIVIDUALS), strict=False)
 
 
 Formula = Atom | Not | Junction | Iff | Quantified

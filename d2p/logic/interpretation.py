@@ -1,9 +1,10 @@
 """A finite interpretation, and the value of a formula in it. It knows nothing of clauses or of search."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import count, product
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from d2p.budget import Budget
 from d2p.logic.formulas import Atom, Formula, Iff, Not, Quantified, deep_recursion
 from d2p.logic.problem import CONJECTURE_ROLES, Problem
-from d2p.logic.terms import EQUALITY, Origin, Signature, Term
+from d2p.logic.terms import EQUALITY, INDIVIDUALS, TRUTH, Origin, Signature, Term
 from d2p.logic.values import constants_by_value
 
 _LARGEST_TABLE = 2**20
@@ -21,43 +22,100 @@ _LARGEST_TABLE = 2**20
 class Interpretation:
     """Its elements are 0 … size − 1. `values` is keyed by a symbol and its arguments, and leaves out zeros.
 
-    A predicate's value is 1 where it holds.
+    A predicate's value is 1 where it holds. In a typed problem each sort numbers its own elements from 0, and
+    `size` is that of the largest.
     """
 
     signature: Signature
     size: int
     values: dict[Term, int]
+    sizes: dict[str, int] = field(default_factory=dict)  # By sort, in a typed problem.
 
     def own_symbols(self) -> list[int]:
+        foreign = {EQUALITY, *self.signature.guards.values()}
         return [
-            n for n, origin in enumerate(self.signature.origins) if origin is Origin.USER and n != EQUALITY
+            n for n, origin in enumerate(self.signature.origins) if origin is Origin.USER and n not in foreign
         ]
 
-    def element_names(self) -> list[str]:
-        """Each is named after its first constant, if it has one."""
-        taken = {symbol.name for symbol in self.signature.symbols}
-        unused = (name for number in count(1) if (name := f"thing{number}") not in taken)
-        named = {
-            self.values.get((number,), 0): self.signature.symbols[number].name
-            for number in reversed(self.own_symbols())
-            if self.signature.symbols[number][1:] == (0, False)
+    def size_of(self, sort: str) -> int:
+        return self.sizes.get(sort, self.size)
+
+    def arguments_of(self, symbol: int) -> Iterator[tuple[int, ...]]:
+        """Each choice of elements that it takes."""
+        return product(*[range(self.size_of(sort)) for sort in self.signature.type_of(symbol)[:-1]])
+
+    def by_sort(self) -> "Interpretation":
+        """Of a model of clauses. A sort is what its guard holds of, or else a copy of the whole domain."""
+        if self.sizes or not self.signature.sorts:
+            return self
+        members = {
+            sort: [element for element in range(self.size) if self.values.get((guard, element))]
+            for sort, guard in self.signature.guards.items()
         }
-        return [named.get(element) or next(unused) for element in range(self.size)]
+        return replace(self, sizes=dict.fromkeys(self.signature.sorts, self.size)).restricted(members)
+
+    def restricted(self, members: Mapping[str, Sequence[int]]) -> "Interpretation":
+        """With only these elements in these sorts. A value that is none of them becomes the first."""
+        numbers = {sort: members.get(sort, range(size)) for sort, size in (self.sizes | {TRUTH: 2}).items()}
+        renumbered = {sort: {old: new for new, old in enumerate(own)} for sort, own in numbers.items()}
+        types, values = {symbol: self.signature.type_of(symbol) for symbol in self.own_symbols()}, {}
+        for key, value in self.values.items():
+            if own := types.get(key[0]):
+                *arguments, new = [
+                    renumbered[s].get(e, -1) for s, e in zip(own, (*key[1:], value), strict=True)
+                ]
+                if new > 0 and -1 not in arguments:
+                    values[key[0], *arguments] = new
+        sizes = {sort: len(numbers[sort]) for sort in self.sizes}
+        return Interpretation(self.signature, max(sizes.values()), values, sizes)
+
+    def domains(self, constants: Iterable[int] | None = None) -> dict[str, list[str]]:
+        """Each sort's elements. One is named after the first constant, of these or of all, that it is."""
+        symbols, taken = self.signature.symbols, set[str]()
+        named = {
+            (self.signature.type_of(number)[0], self.values.get((number,), 0)): symbols[number].name
+            for number in sorted(self.own_symbols() if constants is None else constants, reverse=True)
+            if symbols[number][1:] == (0, False)
+        }
+
+        def unused(sort: str) -> Iterator[str]:
+            for number in count(1):
+                name = f"{sort if sort.isidentifier() else 'thing'}{number}"
+                if not (name in taken or name in self.sizes or self.signature.has_name(name)):
+                    taken.add(name)
+                    yield name
+
+        fresh = {sort: unused(sort) for sort in self.sizes or [INDIVIDUALS]}
+        return {s: [named.get((s, e)) or next(fresh[s]) for e in range(self.size_of(s))] for s in fresh}
+
+    def element_names(self) -> list[str]:
+        return [name for names in self.domains().values() for name in names]
+
+    def entries(self, symbol: int, domains: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, str | bool]]:
+        """Its whole table in TPTP: each atom with its truth, or each term with its value."""
+        name, (*sorts, result) = self.signature.symbols[symbol].name, self.signature.type_of(symbol)
+        for arguments in self.arguments_of(symbol):
+            names = [domains[sort][element] for sort, element in zip(sorts, arguments, strict=True)]
+            value = self.values.get((symbol, *arguments), 0)
+            yield (
+                f"{name}({','.join(names)})" if names else name,
+                bool(value) if result == TRUTH else domains[result][value],
+            )
 
     def facts(self) -> Iterator[str]:
         """In TPTP: every atom that holds, and every function's values."""
-        names = self.element_names()
-        for number in self.own_symbols():
-            name, arity, is_predicate = self.signature.symbols[number]
-            for arguments in product(range(self.size), repeat=arity):
-                term = f"{name}({','.join(names[a] for a in arguments)})" if arguments else name
-                value = self.values.get((number, *arguments), 0)
-                if value if is_predicate else term != names[value]:
-                    yield term if is_predicate else f"{term} = {names[value]}"
+        domains = self.domains()
+        for symbol in self.own_symbols():
+            for term, value in self.entries(symbol, domains):
+                if value and value != term:
+                    yield term if value is True else f"{term} = {value}"
 
 
 def is_countermodel(world: Interpretation, problem: Problem, budget: Budget) -> bool:
     """Whether all that is asserted holds in it, and the conjectures, if there are any, do not all."""
+    world = world.by_sort()
+    if not _respects_sorts(world, problem.signature):
+        return False
     values, evaluator = constants_by_value(problem.signature), _Evaluator(world, budget)
     elements = [{world.values.get((symbol,), 0) for symbol in spellings} for spellings in values]
     with deep_recursion():
@@ -66,6 +124,18 @@ def is_countermodel(world: Interpretation, problem: Problem, budget: Budget) -> 
             and all(evaluator.holds(s.formula) for s in problem.statements if s.role not in CONJECTURE_ROLES)
             and not (problem.conjectures and all(evaluator.holds(s.formula) for s in problem.conjectures))
         )
+
+
+def _respects_sorts(world: Interpretation, signature: Signature) -> bool:
+    """No sort is empty, and each function's values are of its sort."""
+    if not signature.sorts:
+        return True
+    sizes = {sort: world.sizes.get(sort, 0) for sort in signature.sorts} | {TRUTH: 2}
+    return all(sizes.values()) and all(
+        value < sizes[signature.types[key[0]][-1]]
+        for key, value in world.values.items()
+        if key[0] in signature.types
+    )
 
 
 class _Table(NamedTuple):
@@ -89,6 +159,7 @@ class _Evaluator:
 
     def __init__(self, world: Interpretation, budget: Budget) -> None:
         self._world, self._budget, self._bound = world, budget, dict[int, int]()
+        self._sizes: dict[int, int] = {}  # Of the variables' sorts.
         self._symbols: dict[int, np.ndarray] = {}  # Those with a value other than zero, flattened.
         for (symbol, *arguments), value in world.values.items():
             budget.check_time()
@@ -114,7 +185,7 @@ class _Evaluator:
                 raise
         found = _FALSE
         try:
-            for element in range(self._world.size):
+            for element in range(self._sizes[own[0]]):
                 self._bound[own[0]] = element
                 found = self._combined(np.logical_or, [found, self._exists(variables, formula, positive)])
                 if found.values.all():
@@ -134,9 +205,11 @@ class _Evaluator:
             sides = [self._table(formula.left, True), self._table(formula.right, True)]
             table, is_negated = self._combined(np.equal, sides), not positive
         elif isinstance(formula, Quantified):
-            variables, body = list(formula.variables), formula.body
+            variables: list[int] = []
+            body: Formula = formula
             while isinstance(body, Quantified) and body.is_universal == formula.is_universal:
                 variables += body.variables
+                self._sizes |= {v: self._world.size_of(sort) for v, sort in body.sorted_variables()}
                 body = body.body
             table = self._exists(variables, body, not formula.is_universal)
             is_negated = formula.is_universal == positive
@@ -178,7 +251,7 @@ class _Evaluator:
             if token in self._bound:
                 stack.append(_Table((), np.array(self._bound[token])))
             elif token < 0:
-                stack.append(_Table((token,), np.arange(self._world.size)))
+                stack.append(_Table((token,), np.arange(self._sizes[token])))
             elif token == EQUALITY:
                 stack.append(self._combined(np.equal, arguments))
             elif token in self._symbols:
@@ -196,10 +269,10 @@ class _Evaluator:
 
     def _combined(self, operation: Callable[..., Any], tables: list[_Table]) -> _Table:
         self._budget.check_time()
-        size, variables = self._world.size, tuple(sorted({v for table in tables for v in table.variables}))
-        if len(variables) > 1 and max(2, size) ** len(variables) > _LARGEST_TABLE:
+        sizes, variables = self._sizes, tuple(sorted({v for table in tables for v in table.variables}))
+        if len(variables) > 1 and prod([max(2, sizes[v]) for v in variables]) > _LARGEST_TABLE:
             raise _TooWide(variables)
-        shaped = [values.reshape([size if v in own else 1 for v in variables]) for own, values in tables]
+        shaped = [values.reshape([sizes[v] if v in own else 1 for v in variables]) for own, values in tables]
         return _Table(variables, np.asarray(operation(*shaped)))
 
 

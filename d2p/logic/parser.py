@@ -4,8 +4,9 @@ formula ::= unit | unit & … & unit | unit '|' … '|' unit | unit connective u
 unit    ::= ~ unit | ![X, …]: unit | ?[X, …]: unit | (formula) | atom | term = term | $distinct(term, …)
 """
 
+import re
 from collections.abc import Callable
-from itertools import combinations
+from itertools import chain, combinations
 
 from d2p.errors import Inappropriate, LimitExceeded, SemanticError, TPTPSyntaxError
 from d2p.logic.formulas import MAX_NESTING, Atom, Formula, Iff, Junction, Not, Quantified
@@ -13,7 +14,7 @@ from d2p.logic.scanner import Scanner, unquoted
 from d2p.logic.terms import EQUALITY, Literal, Signature, Term
 from d2p.logic.values import MAX_DIGITS
 
-LANGUAGES_READ = "D2P reads untyped first-order TPTP: FOF and CNF"
+LANGUAGES_READ = "Of TPTP, D2P reads FOF, CNF and TF0, without arithmetic"
 MAX_DISTINCT_TOKENS = 2_000_000  # Of the inequalities that one file's $distinct stand for.
 
 _BINARY: dict[str, Callable[[Formula, Formula], Formula]] = {
@@ -25,6 +26,10 @@ _BINARY: dict[str, Callable[[Formula, Formula], Formula]] = {
     "~&": lambda left, right: Not(Junction(True, [left, right])),
 }
 _CONNECTIVES = {"&", "|", *_BINARY}
+_ARITHMETIC = re.compile(
+    r"\$((less|greater)(eq)?|uminus|sum|difference|product|(quotient|remainder)(_[etf])?"
+    r"|floor|ceiling|truncate|round|abs|(is|to)_(int|rat|real))"
+)
 
 
 class FormulaParser:
@@ -100,11 +105,13 @@ class FormulaParser:
         position = scanner.position
         scanner.take()
         scanner.expect("(")
+        start = scanner.position
         while not terms or scanner.accept(","):
             tokens: list[int] = []
             self._term(tokens, False)
             terms.append(tuple(tokens))
         scanner.expect(")")
+        self._check_types(tuple(chain.from_iterable(terms)), start)
         scanner.tokens_implied += (len(terms) - 1) * sum(map(len, terms))
         if scanner.tokens_implied > MAX_DISTINCT_TOKENS:
             cause = (
@@ -113,7 +120,13 @@ class FormulaParser:
             raise scanner.error(LimitExceeded, cause, position)
         return Junction(True, [Not(Atom((EQUALITY, *s, *t))) for s, t in combinations(terms, 2)])
 
-    def _quantified(self, depth: int) -> Formula:
+    def _check_types(self, terms: Term, start: int) -> None:
+        """For a typed problem: the terms from `start` on must be well typed, and of one sort."""
+
+    def _read_sort(self, name: str) -> None:
+        raise self._scanner.error(Inappropriate, f"{name} has a type, so its statement must begin with tff")
+
+    def _quantified(self, depth: int) -> Quantified:
         scanner = self._scanner
         if self._allow_free:
             raise scanner.error(TPTPSyntaxError, "a cnf clause has no quantifiers: use fof")
@@ -127,7 +140,7 @@ class FormulaParser:
             shadowed.setdefault(name, self._scope.get(name))
             self._bind(name)
             if scanner.token == ":":
-                raise scanner.error(Inappropriate, f"{name} has a type. {LANGUAGES_READ}")
+                self._read_sort(name)
             if not scanner.accept(","):
                 break
         scanner.expect("]")
@@ -198,7 +211,8 @@ class FormulaParser:
         if token[:1] == '"' and len(token) > 1:
             return scanner.take()
         if token[:1] == "$" and len(token) > 1 and token not in ("$true", "$false", "$distinct"):
-            raise scanner.error(Inappropriate, f"{token} is interpreted. {LANGUAGES_READ}")
+            how = " by arithmetic" if _ARITHMETIC.fullmatch(token) else ""
+            raise scanner.error(Inappropriate, f"{token} is interpreted{how}. {LANGUAGES_READ}")
         raise scanner.unexpected("a formula or a term")
 
     def _numeral(self) -> str:

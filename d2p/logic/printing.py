@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from d2p.logic.scanner import tokens_of
 from d2p.logic.terms import EQUALITY, Literal, Signature, Term
 
-_SPACED = {"&", "|", "=>", "<=", "<=>", "<~>", "~|", "~&", "=", "!="}
+_SPACED = {"&", "|", "=>", "<=", "<=>", "<~>", "~|", "~&", "=", "!=", "*", ">"}
 
 
 def tptp_variable(token: int) -> str:

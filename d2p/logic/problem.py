@@ -1,9 +1,11 @@
-"""A TPTP problem: annotated formulas, with includes followed.
+"""A problem: TPTP's annotated formulas with includes followed, or what textbook notation says in TPTP.
 
-fof(name, role, formula, annotations…).    include('file', [name, …]).
+fof(name, role, formula, annotations…).    tff(name, type, declaration).    include('file', [name, …]).
 """
 
 import os
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,15 +15,18 @@ import webencodings
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.errors import Inappropriate, InputError, LimitExceeded, SemanticError
-from d2p.logic.formulas import Formula, deep_recursion
+from d2p.logic.formulas import Formula, Junction, deep_recursion
 from d2p.logic.includes import fence_around, find_include
 from d2p.logic.parser import LANGUAGES_READ, FormulaParser
-from d2p.logic.scanner import Scanner, tokens_of, unquoted
-from d2p.logic.terms import Signature
+from d2p.logic.scanner import Note, Scanner, tokens_of, unquoted
+from d2p.logic.terms import INDIVIDUALS, Signature
+from d2p.logic.typed_parser import Declarations, TypedParser
 
 MAX_BYTES = 64 * 2**20
 MAX_INCLUDE_DEPTH = 100
 
+LANGUAGES = ("fof", "cnf", "tff", "tcf")
+_OTHER_LANGUAGES = {"thf": "higher-order", "tpi": "a language of commands"}
 CONJECTURE_ROLES = ("conjecture", "question")
 _ROLES = {
     *CONJECTURE_ROLES,
@@ -29,6 +34,10 @@ _ROLES = {
     *("negated_conjecture", "plain", "unknown", "interpretation"),
     *("fi_domain", "fi_functors", "fi_predicates"),
 }
+_LIKE_TPTP = re.compile(
+    r"(?:^|(?<=[\r\n]))[ \t\ufeff]*+(?:(?i:fof|cnf|tff|tcf|thf)[ \t]*\(|include\('"
+    r"|\w++\(\w++,[ ]*(?:axiom|hypothesis|(?:negated_)?conjecture),)"
+)
 _CLOSING = {"(": ")", "[": "]"}
 
 
@@ -38,13 +47,21 @@ class Statement:
     name: str
     role: str
     formula: Formula
-    text: str
+    text: str  # In TPTP.
+    declares: str = ""  # The sort or the symbol, for the role type. Its formula is $true.
+    spelled_variables: tuple[str, ...] = ()  # In textbook notation.
+
+    @property
+    def declares_sort(self) -> bool:
+        return bool(self.declares) and "$tType" in tokens_of(self.text)
 
     def __repr__(self) -> str:
         return f"{self.language}({self.name}, {self.role}, {self.text})."
 
-    def variable_names(self) -> list[str]:
-        """In the order in which the parser numbers them."""
+    def variable_names(self, tptp: bool = False) -> list[str]:
+        """In the order in which the parser numbers them. With `tptp`, as `text` has them."""
+        if self.spelled_variables and not tptp:
+            return list(self.spelled_variables)
         names, binding = [], self.language == "cnf"
         for token in tokens_of(self.text):
             binding = token == "[" or (binding and token != "]")
@@ -59,10 +76,24 @@ class Problem:
     statements: tuple[Statement, ...]
     signature: Signature
     file: str = ""  # Without its folder.
+    notes: tuple[Note, ...] = ()  # On doubtful readings of textbook notation.
+
+    @property
+    def is_textbook(self) -> bool:
+        return self.signature.spelling is not None
 
     @property
     def conjectures(self) -> list[Statement]:
         return [statement for statement in self.statements if statement.role in CONJECTURE_ROLES]
+
+    def with_declarations(self, statements: Sequence[Statement]) -> list[Statement]:
+        """The formulas among them, after the declarations that any of them needs."""
+        declarations = [statement for statement in self.statements if statement.declares]
+        if not declarations:
+            return list(statements)
+        names = {unquoted(token) for statement in statements for token in tokens_of(statement.text)}
+        names |= {unquoted(t) for s in declarations if s.declares in names for t in tokens_of(s.text)}
+        return [s for s in declarations if s.declares in names] + [s for s in statements if not s.declares]
 
 
 def read_text(stream: BinaryIO, file: str) -> str:
@@ -81,7 +112,7 @@ def read_file(path: Path) -> str:
 
 
 def load(path: str | os.PathLike[str], budget: Budget = UNLIMITED) -> Problem:
-    """Reads a TPTP file."""
+    """Reads a file in TPTP or in textbook notation."""
     path = Path(path)
     return parse(read_file(path), str(path), path.parent, budget)
 
@@ -89,17 +120,41 @@ def load(path: str | os.PathLike[str], budget: Budget = UNLIMITED) -> Problem:
 def parse(
     text: str, file: str = "problem", folder: Path | None = None, budget: Budget = UNLIMITED
 ) -> Problem:
-    """Reads TPTP text. `folder` is where includes are looked for first."""
+    """Reads TPTP or textbook notation. `folder` is where includes are looked for first."""
+    if is_tptp(text):
+        return parse_tptp(text, file, folder, budget)
+    from d2p.logic.textbook.translating import in_tptp  # Here, so that TPTP does not wait for it.
+
+    signature, statements = Signature(), []
+    with deep_recursion():
+        said, signature.spelling, notes = in_tptp(text, file, budget)
+        for name, role, tptp, variables in said:
+            formula = FormulaParser(Scanner(tptp, file, budget), signature, name).fof()
+            statements.append(Statement("fof", name, role, formula, tptp, spelled_variables=variables))
+    return Problem(Path(file).stem, tuple(statements), signature, Path(file).name, notes)
+
+
+def is_tptp(text: str) -> bool:
+    """Whether it is empty, begins like TPTP, or has a line that does. So a slip in TPTP is told as one."""
+    first = Scanner(text, "").token
+    is_opener = first in ("", "include", *LANGUAGES, *_OTHER_LANGUAGES) or first.startswith("/*")
+    return is_opener or bool(_LIKE_TPTP.search(text))
+
+
+def parse_tptp(text: str, file: str, folder: Path | None = None, budget: Budget = UNLIMITED) -> Problem:
     reader = _Reader(folder, budget)
     with deep_recursion():
         statements = reader.statements(text, file, folder)
+    if reader.declarations and reader.declarations.sorts_used.keys() - {INDIVIDUALS}:
+        reader.signature.sorts = tuple(reader.declarations.sorts_used)
     return Problem(Path(file).stem, tuple(statements), reader.signature, Path(file).name)
 
 
 class _Reader:
     def __init__(self, folder: Path | None, budget: Budget) -> None:
         self.signature = Signature()
-        self._folder, self._budget = folder, budget
+        self.declarations: Declarations | None = None  # From the first typed statement on.
+        self._folder, self._budget, self._has_untyped = folder, budget, False
         self._including: list[Path] = []
         self._included: dict[Path, list[Statement]] = {}
 
@@ -111,15 +166,16 @@ class _Reader:
         scanner = Scanner(text, file, self._budget)
         statements: list[Statement] = []
         while scanner.token:
-            if scanner.token in ("fof", "cnf"):
+            if scanner.token in LANGUAGES:
                 statements.append(self._statement(scanner))
             elif scanner.token == "include":
                 statements += self._include(scanner, folder)
-            elif scanner.token in ("thf", "tff", "tcf", "tpi"):
-                raise scanner.error(Inappropriate, f"this is {scanner.token}. {LANGUAGES_READ}")
+            elif scanner.token in _OTHER_LANGUAGES:
+                cause = f"this is {scanner.token}, which is {_OTHER_LANGUAGES[scanner.token]}"
+                raise scanner.error(Inappropriate, f"{cause}. {LANGUAGES_READ}")
             else:
                 raise scanner.unexpected(
-                    "fof, cnf or include", "a statement is such as fof(name, axiom, likes(ann, bob))."
+                    "fof, cnf, tff or include", "a statement is such as fof(name, axiom, likes(ann, bob))."
                 )
             scanner.expect(")")
             scanner.expect(".", "the statement before it must end with a full stop")
@@ -130,15 +186,25 @@ class _Reader:
         scanner.expect("(")
         name = _name(scanner)
         scanner.expect(",")
-        role = _role(scanner)
+        is_typed = language[0] == "t"
+        role = scanner.take() if is_typed and scanner.token == "type" else _role(scanner)
         scanner.expect(",")
-        start = scanner.position
-        parser = FormulaParser(scanner, self.signature, name)
-        formula = parser.fof() if language == "fof" else parser.cnf()
+        start, declares = scanner.position, ""
+        if is_typed and not self.declarations:
+            self.declarations = Declarations(self.signature, self._has_untyped)
+        if not self.declarations:
+            parser, self._has_untyped = FormulaParser(scanner, self.signature, name), True
+        else:
+            parser = TypedParser(scanner, self.declarations, name, is_typed)
+        if self.declarations and role == "type":
+            formula: Formula = Junction(True, [])
+            declares = self.declarations.read(scanner)
+        else:
+            formula = parser.cnf() if language == "cnf" else parser.fof()
         text = scanner.text[start : scanner.previous_end]
         while scanner.accept(","):
             _skip_general_term(scanner)
-        return Statement(language, name, role, formula, text)
+        return Statement(language, name, role, formula, text, declares)
 
     def _include(self, scanner: Scanner, folder: Path | None) -> list[Statement]:
         position = scanner.position
@@ -166,7 +232,7 @@ class _Reader:
             return statements
         if missing := selection - {statement.name for statement in statements}:
             raise scanner.error(InputError, f"{name} has no formula {min(missing)}", position)
-        return [statement for statement in statements if statement.name in selection]
+        return [statement for statement in statements if statement.name in selection or statement.declares]
 
 
 def _selection(scanner: Scanner) -> set[str] | None:
@@ -187,8 +253,10 @@ def _name(scanner: Scanner) -> str:
 
 
 def _role(scanner: Scanner) -> str:
-    if scanner.token in ("type", "logic"):
-        raise scanner.error(Inappropriate, f"this is a {scanner.token} line. {LANGUAGES_READ}")
+    if scanner.token == "type":
+        raise scanner.error(Inappropriate, "this declares a type, so it must begin with tff")
+    if scanner.token == "logic":
+        raise scanner.error(Inappropriate, f"this asks for a non-classical logic. {LANGUAGES_READ}")
     if scanner.token not in _ROLES:
         if not scanner.token.isidentifier():
             raise scanner.unexpected("a role")

@@ -1,6 +1,8 @@
 """TPTP's tokens, and errors that say where in the file they are."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.errors import D2PError, TPTPSyntaxError
@@ -41,6 +43,13 @@ _HINTS = {
 }
 
 
+class Note(NamedTuple):
+    """How something doubtful was read."""
+
+    text: str  # It begins with the line and the column.
+    span: tuple[int, int]  # The characters that it is about.
+
+
 def unquoted(word: str) -> str:
     """'cat' and cat are one word; quotes that are needed stay."""
     if word[0] == "'" and _LOWER_WORD.fullmatch(word, 1, len(word) - 1):
@@ -50,6 +59,12 @@ def unquoted(word: str) -> str:
 
 def tokens_of(text: str) -> list[str]:
     return [token for token in _TOKEN.findall(text) if token]
+
+
+def place_in(text: str, position: int) -> str:
+    before = text[:position].replace("\r\n", "\n").replace("\r", "\n")
+    line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+    return f"line {line}, column {column}"
 
 
 class Scanner:
@@ -92,6 +107,10 @@ class Scanner:
             raise self.unexpected(f"'{token}'", hint)
         self.take()
 
+    def tokens_from(self, position: int) -> Iterator[tuple[str, int]]:
+        """Each with its position. It leaves the scanner where it is."""
+        return ((match[1], match.start(1)) for match in _TOKEN.finditer(self.text, position))
+
     def at_word(self) -> bool:
         """Whether the token is a word that can name a symbol or a formula."""
         return "a" <= self.token < "{" or (self.token[:1] == "'" and len(self.token) > 1)
@@ -107,8 +126,6 @@ class Scanner:
 
     def error(self, kind: type[D2PError], cause: str, position: int | None = None) -> D2PError:
         start = self.position if position is None else position
-        before = self.text[:start].replace("\r\n", "\n").replace("\r", "\n")
-        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
-        error = kind(f"{self.file}, line {line}, column {column}: {cause}")
+        error = kind(f"{self.file}, {place_in(self.text, start)}: {cause}")
         error.span = self.file, start, next(_TOKEN.finditer(self.text, start)).end()
         return error

@@ -8,14 +8,17 @@ recurses, however deep they are.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from itertools import accumulate, pairwise, repeat
 from operator import indexOf
 from typing import NamedTuple
 
 Term = tuple[int, ...]
+Type = tuple[str, ...]  # The sorts of a symbol's arguments, and then of its result.
 EQUALITY = 0
+INDIVIDUALS, TRUTH = "$i", "$o"
 
 
 class Literal(NamedTuple):
@@ -42,6 +45,15 @@ class Symbol(NamedTuple):
     is_predicate: bool
 
 
+class Spelling(NamedTuple):
+    """How a problem in textbook notation writes what TPTP has its own words for."""
+
+    symbols: dict[str, str]  # By their names in TPTP.
+    labels: dict[str, str]
+    arrows: dict[str, str]  # For → and ↔, where it has others.
+    formulas: dict[str, str]  # Each as it was understood, by its TPTP.
+
+
 @dataclass
 class Signature:
     """The symbols of a problem, numbered as they are met. Equality is always number 0."""
@@ -51,14 +63,24 @@ class Signature:
     _numbers: dict[tuple[str, int, bool], int] = field(default_factory=dict)
     _names: set[str] = field(default_factory=set)
     growths: dict[int, int] = field(default_factory=dict)  # How many more terms are missing after a symbol.
+    sorts: tuple[str, ...] = ()  # Those that the formulas use. None, if they use only individuals.
+    types: dict[int, Type] = field(default_factory=dict)  # By symbol, in a typed problem.
+    guards: dict[str, int] = field(default_factory=dict)  # The predicates that stand for sorts in clauses.
+    spelling: Spelling | None = None
 
     def __post_init__(self) -> None:
         self.number("=", 2, True)
 
     def copy(self) -> "Signature":
-        return Signature(
-            self.symbols[:], self.origins[:], dict(self._numbers), set(self._names), dict(self.growths)
-        )
+        return Signature(*[copy(getattr(self, part.name)) for part in fields(self)])
+
+    def has_name(self, name: str) -> bool:
+        return name in self._names
+
+    def type_of(self, symbol: int) -> Type:
+        """A symbol that has been given none takes and returns individuals."""
+        _, arity, is_predicate = self.symbols[symbol]
+        return self.types.get(symbol) or (*[INDIVIDUALS] * arity, TRUTH if is_predicate else INDIVIDUALS)
 
     def number(self, name: str, arity: int, is_predicate: bool, origin: Origin = Origin.USER) -> int:
         number = self._numbers.get((name, arity, is_predicate))

@@ -43,13 +43,14 @@ def _restated(problem: Problem) -> str:
         return with_objects_for_numerals(tokens_of(statement.text)) if has_numerals else statement.text
 
     # TPTP asks for all of several conjectures, and cvc5 would be content with one.
-    joined = [conjecture for conjecture in problem.conjectures if conjecture.language == "fof"]
+    joined = [conjecture for conjecture in problem.conjectures if conjecture.language != "cnf"]
     joined = joined if len(joined) > 1 else []
     lines = [
         f"{s.language}({s.name}, {s.role}, {formula(s)})." for s in problem.statements if s not in joined
     ]
     if joined:
-        lines.append(f"fof({joined[0].name}, conjecture, ({') & ('.join(map(formula, joined))})).")
+        language = "fof" if all(conjecture.language == "fof" for conjecture in joined) else "tff"
+        lines.append(f"{language}({joined[0].name}, conjecture, ({') & ('.join(map(formula, joined))})).")
     return "\n".join(lines)
 
 

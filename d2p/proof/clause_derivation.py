@@ -2,6 +2,7 @@
 
 A conjecture is negated. If a formula's clauses have new symbols, the part of it that they need is put in
 negation normal form and Skolemised. Definitions are leaves of their own.
+The clauses of a problem with sorts have guards in their place, and come from its formulas in one step.
 """
 
 import re
@@ -48,7 +49,7 @@ class ClauseDerivation:
         self, form: ClausalForm, used: Sequence[int], statements: list[Statement], file: str
     ) -> None:
         self._form, self._signature, self._serials = form, form.signature, count(1)
-        self.mark = ""
+        self.mark, statements = "", form.problem.with_declarations(statements)
         while any(re.fullmatch(rf"[a-z]{self.mark}[0-9]+", statement.name) for statement in statements):
             self.mark += "_"
         self.lines: list[str] = []
@@ -65,14 +66,17 @@ class ClauseDerivation:
         with deep_recursion():
             for sources, numbers in by_sources.items():
                 origin = self._origin(sources, [leaves[source] for source in sources])
-                self._clauses(numbers, origin, Translation(form, sources, symbols, UNLIMITED))
+                if form.signature.sorts:
+                    self._guarded_clauses(numbers, origin)
+                else:
+                    self._clauses(numbers, origin, Translation(form, sources, symbols, UNLIMITED))
         self._theory(theory)
 
     def _next_name(self) -> str:
         return f"f{self.mark}{next(self._serials)}"
 
-    def _formula(self, role: str, text: str, source: str) -> str:
-        self.lines.append(f"fof({(name := self._next_name())}, {role}, {text}, {source}).")
+    def _formula(self, role: str, text: str, source: str, language: str = "fof") -> str:
+        self.lines.append(f"{language}({(name := self._next_name())}, {role}, {text}, {source}).")
         return name
 
     def _clause(self, number: int, role: str, source: str) -> None:
@@ -91,7 +95,14 @@ class ClauseDerivation:
         closed = [_closed(source) for source in sources]
         text = closed[0] if len(closed) == 1 else f"({' & '.join(closed)})"
         source = inference("negate_conjecture", leaves, status="cth")
-        return self._formula("negated_conjecture", f"~{text}", source)
+        is_typed = any(conjecture.language in ("tff", "tcf") for conjecture in sources)
+        return self._formula("negated_conjecture", f"~{text}", source, "tff" if is_typed else "fof")
+
+    def _guarded_clauses(self, numbers: list[int], origin: str) -> None:
+        notes = f"translation({self._form.translation})", "sorts(guards)"
+        for number in numbers:
+            role = "negated_conjecture" if self._form.clauses[number].is_from_conjecture else "plain"
+            self._clause(number, role, inference("clausify", [origin], *notes, status="esa"))
 
     def _clauses(self, numbers: list[int], origin: str, translation: Translation) -> None:
         names: dict[Term, str] = {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from d2p.errors import ProofRejected
 from d2p.logic.formulas import deep_recursion
-from d2p.logic.problem import Problem
+from d2p.logic.problem import LANGUAGES, Problem
 from d2p.logic.scanner import tokens_of
 from d2p.logic.terms import Literal, sides_of
 from d2p.proof.lemmas import Lemma, Link, Proof, Rewrite, Use
@@ -30,10 +30,10 @@ class AnnotatedFormula(NamedTuple):
 def annotated_formulas(text: str) -> Iterator[AnnotatedFormula]:
     tokens, start = tokens_of(text), 0
     while start < len(tokens):
-        if tokens[start] not in ("fof", "cnf"):
+        if tokens[start] not in LANGUAGES:
             raise ProofRejected(
-                f"expected fof or cnf, found {tokens[start][:40]!r} "
-                "(a proof is read as TPTP or JSON, not as readable text)"
+                f"expected fof, cnf or tff, found {tokens[start][:40]!r} "
+                "(a proof is read as TPTP or JSON, not as readable text: prove with --tptp)"
             )
         end = tokens.index(".", start)
         language, opening, name, comma, role, second_comma, *rest, closing = tokens[start:end]
@@ -64,7 +64,7 @@ def file_named_in(formulas: list[AnnotatedFormula]) -> str | None:
 def proof_from_derivation(problem: Problem, formulas: list[AnnotatedFormula]) -> Proof:
     """Not yet checked."""
     sources = ["".join(formula.source) for formula in formulas]
-    named = (re.match(r"inference\(clausify,\[status\(thm\),translation\((\w+)", s) for s in sources)
+    named = (re.match(r"inference\(clausify,\[status\(\w+\),translation\((\w+)", s) for s in sources)
     form = form_named(problem, next((match[1] for match in named if match), "standard"))
     read, signature = LiteralReader(form.signature).clause, form.signature
     lemmas, tableau = list[Lemma](), list[Step]()

@@ -99,7 +99,7 @@ class Proof:
     @property
     def axioms_used(self) -> list[str]:
         conjectures = set(self.form.problem.conjectures)
-        return [statement.name for statement in self.statements_used if statement not in conjectures]
+        return [s.name for s in self.statements_used if s not in conjectures and not s.declares]
 
     @property
     def status(self) -> str:

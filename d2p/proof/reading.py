@@ -9,7 +9,9 @@ import re
 from itertools import zip_longest
 
 from d2p.errors import Inappropriate, LimitExceeded, ProofRejected, TPTPSyntaxError
+from d2p.logic.notation import printable
 from d2p.logic.problem import Problem
+from d2p.proof.answers import answers_as_json, answers_of
 from d2p.proof.checker import check_proof
 from d2p.proof.derivation import axioms_line, proof_as_tptp
 from d2p.proof.derivation_reader import annotated_formulas, file_named_in, proof_from_derivation
@@ -40,6 +42,8 @@ def _from_json(problem: Problem, text: str) -> tuple[Proof, list[str]]:
     check_proof(proof := proof_from_json(problem, written))
     if differing := [key for key, value in proof_as_json(proof).items() if written[key] != value]:
         raise ProofRejected(f"its {differing[0]} do not agree with the proof")
+    if "answers" in result and result["answers"] != answers_as_json(answers_of(proof)).get("answers"):
+        raise ProofRejected("its answers do not agree with the proof")
     return proof, [str(result["status"])]
 
 
@@ -64,4 +68,7 @@ def _from_tptp(problem: Problem, text: str) -> tuple[Proof, list[str]]:
         line.strip() != axioms_line(proof) for line in re.findall(r"^% Axioms used:.*", text, re.MULTILINE)
     ):
         raise ProofRejected("the list of axioms used does not agree with the proof")
+    answers = [line.strip() for line in re.findall(r"^% SZS answers.*", text, re.MULTILINE)]
+    if answers and not {printable(answer.as_szs()) for answer in answers_of(proof)}.issuperset(answers):
+        raise ProofRejected("its answers do not agree with the proof")
     return proof, re.findall(r"^% SZS status (\w+)", text, re.MULTILINE)

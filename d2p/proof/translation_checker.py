@@ -19,6 +19,7 @@ from d2p.logic.clauses import ClausalForm
 from d2p.logic.formulas import Atom, Formula, Iff, Junction, Not, Quantified, deep_recursion
 from d2p.logic.problem import CONJECTURE_ROLES, Statement
 from d2p.logic.terms import Literal, Term
+from d2p.proof.sort_checker import SortChecker
 from d2p.proof.theory_checker import TheoryChecker
 
 Disjunction = tuple[Literal, ...]
@@ -54,8 +55,10 @@ def check_translation(form: ClausalForm, used: Iterable[int], budget: Budget = U
                 if not statements.issuperset(clause.sources):
                     raise ProofRejected(f"clause {number + 1} comes from no formula of the problem")
                 translations[clause.sources] = Translation(form, clause.sources, symbols, budget)
-            is_justified = (
-                as_translated(clause.literals, clause.variables) in translations[clause.sources].clauses
+            own, literals = translations[clause.sources], as_translated(clause.literals, clause.variables)
+            is_justified = symbols.sorts.is_membership(literals) or (
+                symbols.sorts.without_guards(literals) in own.clauses
+                and symbols.sorts.is_guarded(literals, own.sorts)
             )
         if not is_justified:
             raise ProofRejected(f"clause {number + 1} does not follow from {clause.label}")
@@ -82,6 +85,7 @@ class NewSymbols:
         self._first, self._introduced = len(own), set[int]()
         if self._symbols[: len(own)] != own:
             raise ProofRejected("the clauses do not have the problem's symbols")
+        self.sorts = SortChecker(form, self.introduce)
 
     def introduce(self, term: Term, depends_on: set[int], is_predicate: bool) -> None:
         symbol, *arguments = term
@@ -104,6 +108,7 @@ class Translation:
         self._certificate, self._symbols = form.certificates.get(sources) or Certificate(), symbols
         self._budget, self._skolems = budget, iter(self._certificate.skolems)
         self._values: dict[int, Term] = {}
+        self.sorts: dict[int, str] = {}  # Of the universal variables.
         self._free: dict[Formula, frozenset[int]] = {}
         self._last_variable = self._conjunctions = 0
         self.names: dict[Formula, Atom] = {}
@@ -114,6 +119,8 @@ class Translation:
             while self._pending:
                 name, formula = self._pending.pop()
                 self._assertion = Assertion(name, self._normal_form(formula, True))
+                if name is None:
+                    self.normal_form = self._assertion.normal_form
                 self._assert(self._conjuncts(self._assertion.normal_form, []))
 
     def _assert(self, clauses: Iterable[Disjunction]) -> None:
@@ -149,16 +156,16 @@ class Translation:
 
     def _bind(self, formula: Quantified, is_universal: bool) -> list[Term]:
         if is_universal:
-            for variable in formula.variables:
+            for variable, sort in formula.sorted_variables():
                 self._last_variable -= 1
-                self._values[variable] = (self._last_variable,)
+                self._values[variable], self.sorts[self._last_variable] = (self._last_variable,), sort
         else:
             depends_on = {t for free in self._free_variables(formula) for t in self._values[free] if t < 0}
-            for variable in formula.variables:
+            for variable, sort in formula.sorted_variables():
                 if not (skolem := next(self._skolems, None)):
                     raise ProofRejected("an existential variable has no Skolem term")
                 self._symbols.introduce(skolem, depends_on, False)
-                self._values[variable] = skolem
+                self._values[variable], self._symbols.sorts.returns[skolem[0]] = skolem, sort
         return [self._values[variable] for variable in formula.variables]
 
     def _named(self, side: Formula) -> Formula:
@@ -168,8 +175,10 @@ class Translation:
             if not self._values.keys() >= set(name.term[1:]):
                 raise ProofRejected("a name has a variable that is not bound")
             self.names[side] = name
+            heads = [self._values[variable][0] for variable in name.term[1:]]
+            sorts = tuple([(self.sorts if head < 0 else self._symbols.sorts.returns)[head] for head in heads])
             for direction in (Junction(False, [Not(name), side]), Junction(False, [name, Not(side)])):
-                closed = Quantified(True, list(name.term[1:]), direction)
+                closed = Quantified(True, list(name.term[1:]), direction, sorts)
                 self._pending.append((name.term, closed))
         return name or side
 

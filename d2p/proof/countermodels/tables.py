@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from d2p.logic.interpretation import Interpretation
 from d2p.logic.notation import Notation, clipped, printable
 from d2p.logic.problem import Problem
-from d2p.logic.terms import EQUALITY, Literal, Term, arguments_of
+from d2p.logic.terms import EQUALITY, TRUTH, Literal, Term, arguments_of
 from d2p.logic.values import is_numeral
 from d2p.proof.countermodels.witness import Witness, witness_in
 
@@ -41,6 +41,7 @@ def tabulate(world: Interpretation, problem: Problem, tptp: bool = False) -> Tab
     tabulator, witness = _Tabulator(world, Notation(world.signature, tptp)), witness_in(world, problem)
     claim = "The axioms hold and the conjecture fails" if problem.conjectures else "The formulas hold"
     elements = f"{world.size} element{'s' * (world.size > 1)}"
+    elements = f"{len(world.sizes)} sorts" if len(world.sizes) > 1 else elements
     failure, tables = tabulator.failure(witness) if witness else [], tabulator.tables()
     omission = "These tables are a part of the model. TPTP and JSON have all of it." * tabulator.is_cut
     return Tabulation(f"{claim} in this model of {elements}.", failure, tables, omission)
@@ -65,23 +66,32 @@ class _Tabulator:
         self._world, self._notation, self._symbols = world, notation, world.signature.symbols
         self._deciding: set[Term] = set()
         self.is_cut = False
-        names, own = world.element_names(), {symbol.name for symbol in self._symbols}
-        are_telling = all(name in own and len(name) <= _LONGEST_ELEMENT for name in names)
+        own = {notation.name(symbol.name) for symbol in self._symbols}
         # Bare numbers could be taken for the problem's numerals.
-        prefix = "#" * any(map(is_numeral, own))
-        self._names = names if are_telling else [f"{prefix}{element}" for element in range(world.size)]
+        prefix = "#" * any(is_numeral(name) and name not in ("+", "-") for name in own)
+        self._names: dict[str, list[str]] = {}  # By sort.
+        for sort, names in world.domains().items():
+            names = list(map(notation.name, names))
+            are_telling = all(
+                (name in own or world.sizes) and len(name) <= _LONGEST_ELEMENT for name in names
+            )
+            self._names[sort] = names if are_telling else [f"{prefix}{e}" for e in range(len(names))]
 
     def failure(self, witness: Witness) -> list[str]:
         conjecture, notation = witness.conjecture, self._notation
-        names = conjecture.variable_names()
-        values = ", ".join(f"{names[~v]} = {self._names[element]}" for v, element in witness.values.items())
+        names = conjecture.variable_names(notation.tptp)
+        values = ", ".join(
+            f"{names[~v]} = {self._names[witness.sorts[v]][e]}" for v, e in witness.values.items()
+        )
 
         def reason(literal: Literal) -> str:
             text = notation.literal(literal, lambda variable: names[~variable])
             terms = [t for t in arguments_of(literal.atom, self._world.signature) if t[0] >= 0]
             self._value(literal.atom, witness)
             worked = {
-                notation.term(t, lambda variable: names[~variable]): self._names[self._value(t, witness)]
+                notation.term(t, lambda variable: names[~variable]): self._result(
+                    t[0], self._value(t, witness)
+                )
                 for t in terms
             }
             sides = " and ".join(f"{term} is {value}" for term, value in worked.items() if term != value)
@@ -94,45 +104,75 @@ class _Tabulator:
         ending = ":" if reasons else ", whichever elements are tried for its other variables."
         if not (reasons or values):
             ending = ", whichever elements are tried." if names else "."
-        return [f"{conjecture.name}: {stated}", f"It {where}{ending}", *reasons[:_MOST_REASONS], *more]
+        return [
+            f"{notation.label(conjecture.name)}: {stated}",
+            f"It {where}{ending}",
+            *reasons[:_MOST_REASONS],
+            *more,
+        ]
 
     def tables(self) -> list[OperationTable]:
         deciding = {key[0] for key in self._deciding}
         symbols = sorted(self._world.own_symbols(), key=lambda symbol: symbol not in deciding)
         by_arity = [[s for s in symbols if min(self._symbols[s].arity, 2) == arity] for arity in range(3)]
-        constants = [s for s in by_arity[0] if self._symbols[s].name != self._entry((s,)).text]
-        read = {element for key in self._deciding for element in key[1:]}
-        elements = sorted(
-            self._first(sorted(range(self._world.size), key=lambda e: e not in read), MOST_COLUMNS)
-        )
-        columns, tables = [self._names[element] for element in elements], []
+        constants = [
+            s for s in by_arity[0] if self._notation.name(self._symbols[s].name) != self._entry((s,)).text
+        ]
+        sorts_of, elements = self._world.signature.type_of, self._elements_shown()
+        columns = {sort: [self._names[sort][element] for element in own] for sort, own in elements.items()}
+        tables = [self._domains()] if self._world.sizes else []
         if constants:
             rows = [(self._name(s), [self._entry((s,))]) for s in self._first(constants, MOST_ROWS)]
             tables.append(OperationTable("", ["value"], rows))
-        if unary := self._first(by_arity[1], MOST_ROWS):
-            rows = [(self._name(s), [self._entry((s, e)) for e in elements]) for s in unary]
-            tables.append(OperationTable("", columns, rows))
+        unary = self._first(by_arity[1], MOST_ROWS)
+        for sort in dict.fromkeys(sorts_of(s)[0] for s in unary):
+            own = [s for s in unary if sorts_of(s)[0] == sort]
+            rows = [(self._name(s), [self._entry((s, e)) for e in elements[sort]]) for s in own]
+            tables.append(OperationTable("", columns[sort], rows))
         for symbol in self._first(by_arity[2], MOST_TABLES):
-            usual = islice(product(elements, repeat=self._symbols[symbol].arity - 1), MOST_ROWS + 1)
+            *sorts, last, _ = sorts_of(symbol)
+            usual = islice(product(*[elements[sort] for sort in sorts]), MOST_ROWS + 1)
             leading = [*sorted(key[1:-1] for key in self._deciding if key[0] == symbol), *usual]
             rows = [
-                (", ".join(self._names[e] for e in row), [self._entry((symbol, *row, e)) for e in elements])
+                (
+                    ", ".join(self._names[sort][e] for sort, e in zip(sorts, row, strict=True)),
+                    [self._entry((symbol, *row, e)) for e in elements[last]],
+                )
                 for row in sorted(self._first(list(dict.fromkeys(leading)), MOST_ROWS))
             ]
-            tables.append(OperationTable(self._name(symbol), columns, rows))
+            tables.append(OperationTable(self._name(symbol), columns[last], rows))
         return tables
+
+    def _elements_shown(self) -> dict[str, list[int]]:
+        sorts_of = self._world.signature.type_of
+        read = {pair for key in self._deciding for pair in zip(sorts_of(key[0]), key[1:], strict=False)}
+        return {
+            sort: sorted(
+                self._first(sorted(range(len(names)), key=lambda e: (sort, e) not in read), MOST_COLUMNS)
+            )
+            for sort, names in self._names.items()
+        }
+
+    def _domains(self) -> OperationTable:
+        rows = [
+            (clipped(sort, _LONGEST_NAME), [Entry(", ".join(self._first(names, MOST_COLUMNS)), False)])
+            for sort, names in self._first(list(self._names.items()), MOST_ROWS)
+        ]
+        return OperationTable("sort", ["elements"], rows)
 
     def _first(self, items: Sequence[Item], most: int) -> Sequence[Item]:
         self.is_cut |= len(items) > most
         return items[:most]
 
     def _name(self, symbol: int) -> str:
-        return clipped(self._symbols[symbol].name, _LONGEST_NAME)
+        return clipped(self._notation.name(self._symbols[symbol].name), _LONGEST_NAME)
 
     def _entry(self, key: Term) -> Entry:
-        value = self._world.values.get(key, 0)
-        text = "FT"[value] if self._symbols[key[0]].is_predicate else self._names[value]
-        return Entry(text, key in self._deciding)
+        return Entry(self._result(key[0], self._world.values.get(key, 0)), key in self._deciding)
+
+    def _result(self, symbol: int, value: int) -> str:
+        sort = self._world.signature.type_of(symbol)[-1]
+        return "FT"[value] if sort == TRUTH else self._names[sort][value]
 
     def _value(self, term: Term, witness: Witness) -> int:
         """Notes each entry that it reads."""

@@ -21,6 +21,7 @@ class Witness(NamedTuple):
     conjecture: Statement
     values: dict[int, int]  # By variable.
     literals: list[Literal]  # True under those values.
+    sorts: dict[int, str]  # By variable.
 
 
 def witness_in(world: Interpretation, problem: Problem) -> Witness | None:
@@ -36,12 +37,12 @@ def witness_in(world: Interpretation, problem: Problem) -> Witness | None:
 
 class _Descent:
     def __init__(self, world: Interpretation, conjecture: Statement) -> None:
-        self.witness, self._evaluations = Witness(conjecture, {}, []), 0
+        self.witness, self._evaluations = Witness(conjecture, {}, [], {}), 0
         signature = world.signature.copy()
         # No problem has such names, so each element gets a constant of its own.
         self._constants = [signature.number(f"#{element}", 0, False) for element in range(world.size)]
         named: dict[Term, int] = {(c,): element for element, c in enumerate(self._constants) if element}
-        self._world = Interpretation(signature, world.size, world.values | named)
+        self._world = replace(world, signature=signature, values=world.values | named)
 
     def holds(self, formula: Formula) -> bool:
         self._evaluations += 1
@@ -70,11 +71,12 @@ class _Descent:
             self.explain(deciding, truth)
 
     def _choose_values(self, formula: Quantified, truth: bool) -> bool:
-        for place, variable in enumerate(formula.variables, 1):
+        for place, (variable, sort) in enumerate(formula.sorted_variables(), 1):
             if not self._has_time():
                 return False
-            rest = replace(formula, variables=formula.variables[place:])
-            for element in range(self._world.size):
+            rest = replace(formula, variables=formula.variables[place:], sorts=formula.sorts[place:])
+            self.witness.sorts[variable] = sort
+            for element in range(self._world.size_of(sort)):
                 self.witness.values[variable] = element
                 if self.holds(rest if rest.variables else rest.body) == truth:
                     break

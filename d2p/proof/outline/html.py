@@ -13,7 +13,8 @@ def outline_as_html(outline: Outline) -> str:
         f'<dt class="{escape(role)}">{escape(name)}</dt><dd>{escape(text)}</dd>'
         for name, role, text in outline.formulas
     )
-    symbols = "".join(f'<p class="symbol">{escape(symbol.text)}</p>' for symbol in outline.symbols)
+    sentences = [*outline.answers, *[symbol.text for symbol in outline.symbols]]
+    symbols = "".join(f'<p class="symbol">{escape(sentence)}</p>' for sentence in sentences)
     return f'<div class="outline"><dl>{formulas}</dl>{symbols}{"".join(map(_line, outline.lines))}</div>'
 
 

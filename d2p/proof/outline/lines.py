@@ -78,6 +78,7 @@ class Outline(NamedTuple):
     formulas: tuple[Stated, ...]  # The axioms used, then the conjecture.
     symbols: tuple[Introduced, ...]
     lines: tuple[Line, ...]
+    answers: tuple[str, ...] = ()  # A sentence for each question.
 
     def unfolded(self) -> Iterator[Line]:
         """Each line after its routine steps."""

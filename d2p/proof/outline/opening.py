@@ -39,10 +39,11 @@ def opening_of(story: Storyline, types: Collection[int], phrasing: Phrasing) -> 
     assumed = [number for number in used if form.clauses[number].is_from_conjecture]
     statements = list(_assumptions(form, assumed, story.thesis, own, types, phrasing))
     statements += [("show", phrasing.denial(form.clauses[number].literals), []) for number in shown]
+    label = phrasing.notation.label
     return Opening(
-        tuple(Stated(s.name, s.role, phrasing.notation.statement(s.text)) for s in formulas),
+        tuple(Stated(label(s.name), s.role, phrasing.notation.statement(s.text)) for s in formulas),
         tuple(
-            Introduced(tuple(i.terms), f"By {i.source.name}, let {i.sentence}.", i.source.name)
+            Introduced(tuple(i.terms), f"By {label(i.source.name)}, let {i.sentence}.", label(i.source.name))
             for i in introductions
             if i not in own
         ),

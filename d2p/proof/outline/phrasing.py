@@ -4,8 +4,8 @@ from bisect import bisect
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from d2p.logic.notation import MOST_TOKENS, Notation
-from d2p.logic.terms import EQUALITY, Literal, Term, term_end
+from d2p.logic.notation import Notation
+from d2p.logic.terms import Literal, Term
 from d2p.proof.outline.lines import Span
 from d2p.proof.outline.witnesses import Witnesses
 
@@ -54,7 +54,7 @@ class Phrasing:
         if all(min(atom) >= 0 for _, atom in literals):
             return body
         names = {self.notation.variable(t): None for _, atom in literals for t in atom if t < 0}
-        prefix = self.notation.statement(f"{quantifier}[{','.join(names)}]:")
+        prefix = self.notation.quantifiers(quantifier, names)
         return f"{prefix}({body})" if len(literals) > 1 else prefix + body
 
     def marked(self, positive: bool | None, whole: Term, position: int) -> tuple[str, Span]:
@@ -62,15 +62,4 @@ class Phrasing:
         if self._witnesses.names:
             whole, positions = self._witnesses.shortened(whole)
             position = bisect(positions, position) - 1
-        if positive is None:
-            text, tokens = self.notation.term(whole), whole
-        else:
-            text, tokens = self.notation.literal(Literal(positive, whole)), whole[whole[0] == EQUALITY :]
-        before, begin = position - (len(whole) - len(tokens)), 0
-        if before >= MOST_TOKENS:
-            return text, (len(text) - 1, len(text))
-        for token in tokens[: before + 1]:
-            name = self.notation.variable(token) if token < 0 else self.notation.signature.symbols[token].name
-            begin = text.index(name, begin) + len(name)
-        begin, part = begin - len(name), whole[position : term_end(whole, position, self.notation.signature)]
-        return text, (begin, min(len(text), begin + len(self.notation.term(part))))
+        return self.notation.marked(positive, whole, position)

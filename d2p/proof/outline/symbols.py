@@ -38,7 +38,7 @@ class _Reading:
         self._certificate = form.certificates[sources]
         self._skolems = iter(self._certificate.skolems)
         # Each statement numbers its variables from the start, so several cannot share one list of names.
-        self._written = sources[0].variable_names() if len(sources) == 1 else []
+        self._written = sources[0].variable_names(notation.tptp) if len(sources) == 1 else []
         self._universals: list[str] = []
         self._values: dict[int, Term] = {}  # Of the existential variables in scope.
         self._pending: list[Formula] = [Junction(True, [source.formula for source in sources])]

@@ -5,6 +5,8 @@ from itertools import count
 from string import ascii_lowercase
 
 from d2p.logic.formulas import deep_recursion
+from d2p.logic.notation import Notation
+from d2p.proof.answers import answers_of
 from d2p.proof.lemmas import Proof
 from d2p.proof.outline.chains import start_of
 from d2p.proof.outline.facts import Fact, consumers_in, in_order
@@ -20,7 +22,12 @@ from d2p.proof.outline.witnesses import Witnesses
 def outline_of(proof: Proof, tptp: bool = False) -> Outline:
     """`proof` has been checked. With `tptp`, formulas are written in TPTP."""
     with deep_recursion():
-        return _Teller(proof, tptp).outline()
+        outline = _Teller(proof, tptp).outline()
+    answers, label = answers_of(proof), Notation(proof.form.signature, tptp).label
+    leads = [f"Answer to {label(answer.question.name)}" if answers[1:] else "Answer" for answer in answers]
+    return outline._replace(
+        answers=tuple(f"{lead}: {a.in_words(tptp)}" for lead, a in zip(leads, answers, strict=True))
+    )
 
 
 class _Teller:
@@ -178,7 +185,10 @@ class _Teller:
 
     def _premise(self, premise: int) -> Reason:
         if premise not in self._premises:
-            self._premises[premise] = Reason(self._clauses[premise].label)
+            clause, label = self._clauses[premise], self._phrasing.notation.label
+            self._premises[premise] = Reason(
+                clause.theory or ", ".join(label(s.name) for s in clause.sources)
+            )
         return self._premises[premise]
 
     def _cite_all(self, facts: Sequence[Fact]) -> list[Reason]:

@@ -22,6 +22,7 @@ def outline_as_text(outline: Outline, unfold: bool = False, width: int = sys.max
         rows.append(heading)
         for name, _, text in formulas:
             rows += _wrapped(f"  {name:{names}}  {text}", names + 4, width)
+    rows += [row for answer in outline.answers for row in _wrapped(answer, 2, width)]
     rows.append("Proof")
     for symbol in outline.symbols:
         rows += _wrapped(f"  {symbol.text}", 6, width)
