@@ -51,7 +51,7 @@ def register(commands: Commands) -> None:
     add(
         "--model",
         metavar="M",
-        help="start from this checkpoint or run, or from `shipped`, not from random weights",
+        help="start from this checkpoint or run, `shipped` or `nothing` (default: as the preset says)",
     )
     add("--device", choices=("auto", "cpu", "cuda"), help="for the learner (default: auto)")
     add_workers(parser)
@@ -83,7 +83,7 @@ def train(options: Options) -> None:
             device_named("cuda")
         run = _run_to_resume(options)
         config = run.plan().config if run else _new_config(options, changes)
-        workers = options.workers or (None if options.ray else config.workers)
+        workers = options.workers or (None if options.ray else config.local_workers)
         executor = stack.enter_context(open_executor(workers, options.ray))
         run = run or _new_run(options, config)
         interrupted = _catch_interruptions()
@@ -101,8 +101,21 @@ def train(options: Options) -> None:
             ) from None
     minutes = run.plan().config.minutes
     print(f"Saved {run.path} at step {progress.step}: {progress.seconds / 60:.2f} of {minutes:g} minutes.")
+    _print_outcome(run, len(progress.proved))
     if run.status().state == "stopped":
         print(_advice(run))
+
+
+def _print_outcome(run: "RunFolder", proved: int) -> None:
+    if headline := run.headline():
+        print(f"{headline}.")
+        if headline.after < headline.before:
+            print("That is fewer than before. The default preset keeps a run's best model, and not its last.")
+        elif headline.after == headline.before and headline.speed_up <= 1:
+            print("So far, training has not made it better on those.")
+    if proved:
+        print(f"Proofs of {proved:,} problems are in {run.proofs_folder}, for `d2p check`.")
+    print(f"Use the model with: d2p prove FILE --model {shlex.quote(str(run.path))}")
 
 
 def _advice(run: "RunFolder") -> str:
@@ -149,6 +162,7 @@ def _catch_interruptions() -> Callable[[], bool]:
 
 def _train_with_bar(trainer: "Trainer", run: "RunFolder") -> "Progress":
     from d2p.system.progress import progress_bar
+    from d2p.training.headline import Headline
 
     latest: dict[str, Any] = {}
     with progress_bar(run.path.name, 1, "starting", bar_format=_BAR) as bar:
@@ -156,14 +170,9 @@ def _train_with_bar(trainer: "Trainer", run: "RunFolder") -> "Progress":
         def watch(line: dict[str, Any]) -> None:
             latest.update(line)
             facts = [f"{bar.format_interval(line['seconds_left'])} left", f"step {line['step']}"]
-            facts.append(f"{line['proofs']} proofs")
-            if "proved_held_out" in latest:
-                rates = (
-                    latest["proved_held_out"],
-                    latest["held_out_problems"],
-                    latest["proved_held_out_unguided"],
-                )
-                facts.append("held out {:.0%} of {:.0f} (unguided {:.0%})".format(*rates))
+            facts.append(f"{line['problems_proved']} proved")
+            if headline := Headline.in_line(latest):
+                facts.append(str(headline))
             bar.unit = ", ".join(facts)
             bar.update(line["seconds"] / (line["seconds"] + line["seconds_left"]) - bar.n)
 

@@ -5,9 +5,9 @@ that function, and from there the prover, training and evaluation reach the engi
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,8 +18,11 @@ from d2p.engines.tableau.episodes import checked_proof
 from d2p.engines.tableau.leancop_settings import LeancopSettings
 from d2p.engines.tableau.matrix import Matrix
 from d2p.logic.interpretation import Interpretation
+from d2p.logic.terms import Literal
 from d2p.proof.checker import check_proof
 from d2p.proof.lemmas import Lemma, Proof
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,9 @@ class Trace(NamedTuple):
     prices: Floats
     in_result: np.ndarray  # Whether the proof or the model needed it.
     details: Any = None  # What else the engine's own head or view reads.
+    # Where each row is a clause that follows from the matrix: its literals, and the rows of its premises.
+    literals: Callable[[int], tuple[Literal, ...]] | None = None
+    premises: Ints | None = None  # [rows, 2], with NONE for none.
 
 
 class Engine(ABC):
@@ -77,6 +83,10 @@ class Engine(ABC):
     def trace(self) -> Trace | None:
         """None unless it was set up to record one."""
 
+    def at_work(self) -> tuple[str, ...]:
+        """The strategy that had the last turn, if it has several; then the same of that strategy."""
+        return ()
+
     def run(self, budget: Budget, inferences: int) -> None:
         """Goes on for a slice of about this many inferences. Once it has ended, it has an `outcome`."""
         stop = budget.inferences + min(inferences, budget.inferences_left)
@@ -89,23 +99,47 @@ class Engine(ABC):
         return self.outcome or OUT_OF_INFERENCES
 
 
-class Policy(Protocol):
-    """Sets the prices that order each engine's choices. It never decides what is true."""
+class Policy:
+    """Sets the prices that order each engine's choices. It never decides what is true.
 
-    def connection_prices(self, matrix: Matrix, budget: Budget) -> ConnectionPrices: ...
+    This one sets none, which leaves each engine on its plain prices. A subclass sets those that it wants to.
+    """
+
+    def for_problem(self, matrix: Matrix) -> "Policy":
+        """The policy that serves this problem, and every selection of its axioms."""
+        return self
+
+    def connection_prices(self, matrix: Matrix, budget: Budget) -> ConnectionPrices | None:
+        return None
 
     def instance_prices(self, matrix: Matrix, budget: Budget) -> InstancePrices | None:
-        """None leaves the engine on its plain prices."""
+        return None
 
     def clause_prices(self, matrix: Matrix, budget: Budget) -> ClausePrices | None:
-        """None leaves the engine on its plain queues."""
+        return None
+
+    def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> Mapping[str, float]:
+        """The weight of each of `auto`'s strategies, by name, given their usual ones. All are positive."""
+        return weights
+
+
+def once(ask: Callable[[Budget], Answer]) -> Callable[[Budget], Answer]:
+    """For prices that several strategies use. The first to want them pays, from its own budget."""
+    known: list[Answer] = []
+
+    def answer(budget: Budget) -> Answer:
+        if not known:
+            known.append(ask(budget))
+        return known[0]
+
+    return answer
 
 
 @dataclass(frozen=True)
 class Setup:
     """What a planner hands to an engine's strategies."""
 
-    policy: Policy | None = None
+    policy: Policy = Policy()  # noqa: RUF009
     workers: int = 1
     restarts: bool = True  # Whether short searches are tried beside the long ones.
     records: bool = False  # Whether to keep a trace.
@@ -122,6 +156,10 @@ class Strategy(NamedTuple):
 
     def delayed(self, inferences: float) -> "Strategy":
         return self._replace(delay=self.delay + inferences)
+
+    def scaled(self, factor: float) -> "Strategy":
+        """The more it is given, the sooner it joins."""
+        return self._replace(weight=self.weight * factor, delay=self.delay / factor)
 
 
 Strategies = Callable[[Matrix, Any, Budget], list[Strategy]]  # The second argument is a `Setup`.

@@ -53,6 +53,11 @@ class ClausePrices(NamedTuple):
     features: Floats  # [CLAUSE_FEATURES, width]
     output: Floats  # [width]
 
+    def jittered(self, scale: float, rng: np.random.Generator) -> "ClausePrices":
+        return self._replace(
+            symbols=_jittered(self.symbols, scale, rng), clauses=_jittered(self.clauses, scale, rng)
+        )
+
 
 def _jittered(prices: Floats, scale: float, rng: np.random.Generator) -> Floats:
     return prices * np.exp(scale * rng.standard_normal(prices.shape, np.float32))

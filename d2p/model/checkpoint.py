@@ -9,17 +9,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from d2p.errors import InputError
+from d2p.model.familiarity import FAMILIAR_SHAPE
 from d2p.model.graph.clause_head import ClauseHead, clause_head_shapes
 from d2p.model.graph.connection_head import StructureEncoder, weight_shapes
 from d2p.model.graph.instance_head import InstanceHead, instance_head_shapes
 from d2p.model.graph.policy import LearnedPolicy
+from d2p.model.shares import ShareHead, share_head_shapes
 from d2p.paths import SHIPPED_MODEL
 from d2p.system.files import as_json, check_version, write_together
 from d2p.system.tensor_files import encode_arrays, read_arrays
 from d2p.system.workspace import find_run
 
-FORMAT_VERSION = 3  # Version 1 has no head for instances, and 2 none for clauses.
+FORMAT_VERSION = 4  # Version 1 has no head for instances, 2 none for clauses, and 3 none for shares.
 WEIGHTS_FILE, CONFIG_FILE = "model.safetensors", "model.json"
+_OPTIONAL_PARTS = ("copies", "clauses", "shares")
+_GENERAL, _FAMILIAR = "general.", "general.familiar"
 
 
 class Checkpoint(NamedTuple):
@@ -40,7 +44,31 @@ class Checkpoint(NamedTuple):
 
     def policy(self) -> LearnedPolicy:
         clauses = ClauseHead(self._part("clauses")) if self.config.get("clauses") else None
-        return LearnedPolicy(self.structure_encoder(), self.instance_head(), clauses)
+        shares = ShareHead(self._part("shares")) if self.config.get("shares") else None
+        general = (self.familiar, self.general().policy()) if _FAMILIAR in self.weights else None
+        return LearnedPolicy(self.structure_encoder(), self.instance_head(), clauses, shares, general=general)
+
+    @property
+    def familiar(self) -> np.ndarray:
+        return self.weights.get(_FAMILIAR, np.zeros(FAMILIAR_SHAPE, np.float32))
+
+    def own(self) -> "Checkpoint":
+        """Less what a specialised model keeps for other problems."""
+        return self._replace(weights={n: w for n, w in self.weights.items() if not n.startswith(_GENERAL)})
+
+    def general(self) -> "Checkpoint":
+        """The heads that serve the problems on which it was not specialised."""
+        prefix = _GENERAL if _FAMILIAR in self.weights else ""
+        parts = _shapes(self.config)
+        names = [f"{part}.{name}" for part in parts for name in parts[part]]
+        weights = {name: self.weights[prefix + name] for name in names if prefix + name in self.weights}
+        kept = {name.partition(".")[0] for name in weights}
+        return Checkpoint(self.config | {part: part in kept for part in _OPTIONAL_PARTS}, weights)
+
+    def specialised(self, start: "Checkpoint", familiar: np.ndarray) -> "Checkpoint":
+        """For the familiar problems. Any other is served as it was by the checkpoint `start`."""
+        general = {_GENERAL + name: weight for name, weight in start.general().weights.items()}
+        return self._replace(weights=self.weights | general | {_FAMILIAR: familiar})
 
     def _part(self, part: str) -> dict[str, np.ndarray]:
         return {name: self.weights[f"{part}.{name}"] for name in _shapes(self.config)[part]}
@@ -53,7 +81,18 @@ def _shapes(config: dict[str, Any]) -> dict[str, dict[str, tuple[int, ...]]]:
         shapes["copies"] = instance_head_shapes(config["copy_width"], config["copy_layers"])
     if config.get("clauses"):
         shapes["clauses"] = clause_head_shapes(config["clause_width"], config["clause_layers"])
+    if config.get("shares"):
+        shapes["shares"] = share_head_shapes()
     return shapes
+
+
+def _check_shapes(checkpoint: Checkpoint) -> None:
+    for part, shapes in _shapes(checkpoint.config).items():
+        for name, shape in shapes.items():
+            if checkpoint.weights[f"{part}.{name}"].shape != shape:
+                raise ValueError(f"{part}.{name} lacks the shape {shape} that {CONFIG_FILE} gives it")
+    if checkpoint.familiar.shape != FAMILIAR_SHAPE:
+        raise ValueError(f"{_FAMILIAR} lacks the shape {FAMILIAR_SHAPE}")
 
 
 def weights_file(path: str | os.PathLike[str] | None) -> Path:
@@ -78,15 +117,13 @@ def _read(file: Path, _modified: int) -> Checkpoint:
     try:
         header = json.loads(reading.read_bytes())
         check_version(header, FORMAT_VERSION, reading)
-        parts = _shapes(header["model"])
-        shapes = {f"{part}.{name}": shape for part in parts for name, shape in parts[part].items()}
-        weights = read_arrays(reading := file)
-        for name, shape in shapes.items():
-            if weights[name].shape != shape:
-                raise ValueError(f"{name} lacks the shape {shape} that {CONFIG_FILE} gives it")
-        for name, weight in weights.items():
+        _shapes(header["model"])  # So that a fault in the config is laid to its own file.
+        checkpoint = Checkpoint(header["model"], read_arrays(reading := file))
+        _check_shapes(checkpoint)
+        _check_shapes(checkpoint.general())
+        for name, weight in checkpoint.weights.items():
             if weight.dtype != np.float32 or not np.isfinite(weight).all():
                 raise ValueError(f"{name} is not a finite float32 array")
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"the checkpoint {reading} is damaged: {error}") from None
-    return Checkpoint(header["model"], weights)
+    return checkpoint

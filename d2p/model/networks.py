@@ -15,6 +15,7 @@ from d2p.model.graph.clause_head import ClauseHead, clause_head_shapes
 from d2p.model.graph.connection_head import StructureEncoder, weight_shapes
 from d2p.model.graph.instance_head import InstanceHead, instance_head_shapes
 from d2p.model.graph.weights import GraphWeights
+from d2p.model.shares import ShareHead, share_head_shapes
 from d2p.model.world.comparer import Comparer
 from d2p.model.world.distributions import codebook
 from d2p.model.world.embedders import Decoder, LiteralEncoder, Summariser, TokenTransformer
@@ -94,6 +95,7 @@ class Model(nn.Module):
         self.copies = GraphWeights(InstanceHead, shapes) if config.copies else None
         shapes = clause_head_shapes(config.clause_width, config.clause_layers)
         self.clauses = GraphWeights(ClauseHead, shapes) if config.clauses else None
+        self.shares = GraphWeights(ShareHead, share_head_shapes()) if config.shares else None
 
     @property
     def world(self) -> WorldModel:
@@ -108,7 +110,7 @@ class Model(nn.Module):
 
 def load_model(path: str | os.PathLike[str] | None = None) -> Model:
     """Loads a checkpoint or a run folder; by default, the shipped model."""
-    checkpoint = read_checkpoint(path)
+    checkpoint = read_checkpoint(path).own()
     try:
         model = Model(ModelConfig(**checkpoint.config))
         model.load_state_dict({name: torch.tensor(w) for name, w in checkpoint.weights.items()})

@@ -1,12 +1,12 @@
 """A planner, ready to search. Making one loads all that it needs, so that no problem's clock pays for it."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from d2p.budget import Budget
-from d2p.engines.interface import Engine, Outcome, Setup, Strategies
+from d2p.engines.interface import Engine, Outcome, Policy, Setup, Strategies
 from d2p.engines.tableau.leancop_settings import DEFAULT_SETTINGS, parse_settings
 from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import InputError
@@ -43,7 +43,8 @@ class Planner(NamedTuple):
         return self.setup.settings.translation if self.setup.settings else "standard"
 
     def start(self, matrix: Matrix, budget: Budget) -> Engine:
-        return scheduled(self.strategies(matrix, self.setup, budget), budget, self.setup.workers)
+        setup = replace(self.setup, policy=self.setup.policy.for_problem(matrix))
+        return scheduled(self.strategies(matrix, setup, budget), budget, setup.workers)
 
     def search(self, matrix: Matrix, budget: Budget) -> Outcome:
         return self.start(matrix, budget).finish(budget)
@@ -80,7 +81,7 @@ def make_planner(
     elif settings is not None:
         name = "unguided"
     setup = EpisodeSetup(
-        policy=read_checkpoint(model).policy() if "model" in entry_of(name).takes else None,
+        policy=read_checkpoint(model).policy() if "model" in takes else Policy(),
         workers=workers,
         records=records,
         settings=None if settings is None else parse_settings(settings),

@@ -1,19 +1,22 @@
 """The planner `auto`: every planner that has a share in it, in one schedule."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
-from d2p.budget import Budget
+from d2p.budget import UNLIMITED, Budget
 from d2p.engines.interface import Engine, GaveUp, Outcome, Satisfied, Setup, Strategy, Trace
 from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import OutOfTime
+from d2p.model.shares import planner_of
 from d2p.search.premise_selection import with_selections
 from d2p.search.registry import PLANNERS
 from d2p.search.schedule import scheduled
 
 _OPENER, _OPENING_INFERENCES, _OPENING_SHARE = "unguided", 2_000, 0.01
 _EXPLAINER, _EXPLAINING_INFERENCES = "countermodels", 100_000
+_QUICKLY_READ = 1_000  # Cells.
 
 
 def auto(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
@@ -43,9 +46,17 @@ class Portfolio(Engine):
     def trace(self) -> Trace | None:
         return self._current.trace()
 
+    def at_work(self) -> tuple[str, ...]:
+        return (_OPENER,) * (self._current is self._opening) + self._current.at_work()
+
     def _strategies(self, budget: Budget) -> list[Strategy]:
-        selecting = with_selections(partial(_members, True, {}), self._matrix, self._setup, budget)
-        return selecting + _members(False, {_OPENER: self._opening}, self._matrix, self._setup, budget)
+        shares = self._setup.policy.shares(self._matrix, usual_weights(self._matrix, self._setup))
+
+        def members(on_selections: bool, matrix: Matrix, setup: Setup, budget: Budget) -> list[Strategy]:
+            return _with_shares(_members(on_selections, matrix, setup, budget, self._opening), shares)
+
+        selecting = with_selections(partial(members, True), self._matrix, self._setup, budget)
+        return selecting + members(False, self._matrix, self._setup, budget)
 
     def _explained(self, budget: Budget) -> Satisfied:
         """Where a complete search has shown that there is no proof, a countermodel says why."""
@@ -56,21 +67,41 @@ class Portfolio(Engine):
         return Satisfied()
 
 
+def usual_weights(matrix: Matrix, setup: Setup) -> dict[str, float]:
+    """Of its strategies, by name."""
+    members = [one for part in (True, False) for one in _members(part, matrix, setup, UNLIMITED)]
+    return {member.name: member.weight for member in members}
+
+
+def _with_shares(members: list[Strategy], shares: Mapping[str, float]) -> list[Strategy]:
+    """A selection of axioms has only some of a planner's strategies. They then divide all its share."""
+    whole, listed = defaultdict[str, float](float), defaultdict[str, float](float)
+    for name, share in shares.items():
+        whole[planner_of(name)] += share
+    for member in members:
+        listed[planner_of(member.name)] += shares[member.name]
+    return [
+        one.scaled(shares[one.name] / one.weight * whole[planner_of(one.name)] / listed[planner_of(one.name)])
+        for one in members
+    ]
+
+
 def _members(
-    on_selections: bool, started: Mapping[str, Engine], matrix: Matrix, setup: Setup, budget: Budget
+    on_selections: bool, matrix: Matrix, setup: Setup, budget: Budget, opening: Engine | None = None
 ) -> list[Strategy]:
     def start(name: str, budget: Budget) -> Engine:
-        return started.get(name) or _start(name, matrix, setup, budget)
+        return opening if opening and name == _OPENER else _start(name, matrix, setup, budget)
 
     members: list[Strategy] = []
     for name, entry in PLANNERS.items():
         if (share := entry.in_auto) is None or share.on_selections != on_selections:
             continue
+        delay = share.delay + share.delay_per_cell * max(0, len(matrix.code.cells) - _QUICKLY_READ)
         if share.weight is None:
             own = entry.strategies(matrix, setup, budget)
-            members += [one._replace(name=f"{name} / {one.name}").delayed(share.delay) for one in own]
+            members += [one._replace(name=f"{name} / {one.name}").delayed(delay) for one in own]
         else:
-            members.append(Strategy(name, partial(start, name), share.weight, share.delay))
+            members.append(Strategy(name, partial(start, name), share.weight, delay))
     return members
 
 

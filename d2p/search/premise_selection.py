@@ -31,7 +31,7 @@ from d2p.proof.renumbering import renumbered
 from d2p.search.schedule import Schedule
 
 _TOLERANCE_WEIGHT = 1.0
-_SELECT_FROM, _FEWEST_SELECTED, _SELECTION_DELAY = 250, 32, 60_000
+_SELECT_FROM, _FEWEST_SELECTED, _SELECTION_WEIGHT, _SELECTION_DELAY = 250, 32, 2.0, 50_000
 
 
 def with_selections(strategies: Strategies, matrix: Matrix, setup: Setup, budget: Budget) -> list[Strategy]:
@@ -49,7 +49,7 @@ def with_selections(strategies: Strategies, matrix: Matrix, setup: Setup, budget
 
     while size < min(2 * len(ranking), formulas // 2):
         delay = _SELECTION_DELAY * len(selections)
-        selections.append(Strategy(f"{size} axioms", partial(start, size), delay=delay))
+        selections.append(Strategy(f"{size} axioms", partial(start, size), _SELECTION_WEIGHT, delay))
         size *= 2
     return selections + [strategy.delayed(_SELECTION_DELAY * len(selections)) for strategy in whole]
 
@@ -154,6 +154,9 @@ class OnSelection(Engine):
 
     def trace(self) -> Trace | None:
         return self._engine.trace()
+
+    def at_work(self) -> tuple[str, ...]:
+        return self._engine.at_work()
 
     def _in_whole(self, action: int) -> int:
         if action >= len(self._actions):

@@ -15,6 +15,7 @@ class AutoShare(NamedTuple):
     weight: float | None  # For all its strategies together. With None, each keeps its own.
     delay: float = 0.0
     on_selections: bool = False  # With many axioms, it also searches selections of them.
+    delay_per_cell: float = 0.0  # A large problem takes its network long to read, so it then joins later.
 
 
 class PlannerEntry(NamedTuple):
@@ -39,7 +40,7 @@ PLANNERS = {
         "tableau search, on prices that the model sets once",
         "engines.tableau.strategies:priced",
         ("model",),
-        AutoShare(0.05, 0, on_selections=True),
+        AutoShare(0.05, 0, on_selections=True, delay_per_cell=400),
     ),
     "paths": PlannerEntry(
         "SAT-guided instantiation, on the model's prices",
@@ -51,7 +52,7 @@ PLANNERS = {
         "superposition with rewriting and subsumption",
         "engines.saturation.strategies:strategies",
         ("model", "workers"),
-        AutoShare(None, 60_000, on_selections=True),
+        AutoShare(None, 60_000, on_selections=True, delay_per_cell=10),
     ),
     "unguided": PlannerEntry(
         "tableau search with no model",

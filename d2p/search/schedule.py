@@ -60,6 +60,10 @@ class Schedule(Engine):
         """Of the strategy that had the last turn, which is the one that ended the search."""
         return self._engines[self._place].trace() if self._place in self._engines else None
 
+    def at_work(self) -> tuple[str, ...]:
+        inner = self._engines[self._place].at_work() if self._place in self._engines else ()
+        return self._strategies[self._place].name, *inner
+
     def _give_turn(self, place: int, budget: Budget, inferences: int) -> Outcome | None:
         try:
             if place not in self._engines:
@@ -118,3 +122,6 @@ class SideBySide(Engine):
 
     def trace(self) -> Trace | None:
         return self._last.trace()
+
+    def at_work(self) -> tuple[str, ...]:
+        return self._last.at_work()

@@ -29,7 +29,8 @@ class ClauseExample(NamedTuple):
 
 
 def example_of(trace: Trace, least_needless: int, rng: np.random.Generator) -> ClauseExample | None:
-    inputs, premises, features, (owners, symbols) = trace.details
+    (inputs, features, (owners, symbols)), premises = trace.details, trace.premises
+    assert premises is not None
     are_derived, count = premises[:, 0] != NONE, len(premises)
     if (sample := sample_of(are_derived, trace.in_result, least_needless, rng)) is None:
         return None

@@ -5,7 +5,7 @@ taken in the order of asking. So neither the number of workers nor a worker's de
 """
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from time import monotonic
 
@@ -14,11 +14,14 @@ from d2p.model.checkpoint import Checkpoint
 from d2p.training.attempts import Attempt, Method
 from d2p.training.config import TrainConfig
 from d2p.training.figures import Figures
+from d2p.training.heads import EXAMPLE_OF_TRACE
 from d2p.training.queries import JobReport, Querier, Query, QueryJob
 from d2p.training.schedule import Progress
 from d2p.training.tasks import Tasks
 
-_QUERIES_PER_JOB = 8
+_QUERIES_PER_JOB, _SEARCHES_PER_JOB = 8, 2
+_BY_WINS = 0.65
+_PROBLEMS_FOR_LEMMAS, _MOST_LEMMAS = 4, 24
 _PLAYED_TOGETHER = {"greedy": 12}  # The model sees these episodes as one batch.
 _QUERY_STREAM = 1
 log = logging.getLogger(__name__)
@@ -46,13 +49,13 @@ class Collection:
         progress.problems_chosen += count
         methods = [Method("random", teaches="episodes")] * self._config.model.world
         methods += [Method("unguided", replay.first_inferences, "proofs")] * (replay.first_inferences > 0)
-        jobs = [job for method in methods for job in self._jobs(method, tasks, first, count)]
+        jobs = [job for method in methods for job in self._jobs(method, tasks, first, count, progress.proved)]
         return self._start(jobs, tasks, weights, progress)
 
     def planned_queries(self, tasks: Tasks, progress: Progress, weights: Checkpoint) -> Pending:
         queries, jobs = self._config.queries, list[QueryJob]()
-        for method, count in self._counts().items():
-            jobs += self._jobs(method, tasks, progress.problems_chosen, count)
+        for method, count in self._counts(progress.wins).items():
+            jobs += self._jobs(method, tasks, progress.problems_chosen, count, progress.proved)
             progress.problems_chosen += count
         if queries.real_steps is not None:  # A cap on all of them needs them in one place.
             jobs = [QueryJob([query for job in jobs for query in job.queries], queries.real_steps)]
@@ -64,29 +67,45 @@ class Collection:
         found = self._start(list(self._jobs(method, held_out, 0, count)), held_out, weights, None)()
         return sum(attempt.is_proved for attempt in found) / len(found) if found else None
 
-    def _counts(self) -> Mapping[Method, int]:
+    def auto_attempts(self, held_out: Tasks, tasks: Tasks, weights: Checkpoint) -> list[Attempt]:
+        """With no problem held out, it attempts held-out lemmas of the first few others."""
+        config, method = self._config, Method("auto", self._config.auto.inferences)
+        count = min(config.validation_problems, len(held_out.names))
+        if not held_out.names and config.validation_problems:
+            held_out, count = tasks, min(_PROBLEMS_FOR_LEMMAS, len(tasks.names))
+            method = method._replace(lemmas=-(-min(config.validation_problems, _MOST_LEMMAS) // count))
+        return self._start(list(self._jobs(method, held_out, 0, count)), held_out, weights, None)()
+
+    def _counts(self, wins: Mapping[str, float]) -> Mapping[Method, int]:
         queries, traced = self._config.queries, self._config.traced
         episodes = {"random": queries.random, "greedy": queries.greedy, "mcts": queries.mcts}
         episodes = (episodes if self._config.model.world else {}) | {"optimistic": queries.optimistic}
         counts = {Method(planner, teaches="episodes"): count for planner, count in episodes.items()}
         counts[Method("priced", queries.inferences, "proofs")] = queries.priced
-        return counts | {
-            Method(name, head.inferences, "traces"): head.problems for name, head in traced.items()
-        }
+        # The engines' searches go mostly to the one that wins in `auto`.
+        engines = {name: head.problems for name, head in traced.items() if name in EXAMPLE_OF_TRACE}
+        if won := sum(wins.get(name, 0) for name in engines):
+            spare = _BY_WINS * sum(engines.values()) / won
+            engines = {n: round((1 - _BY_WINS) * own + spare * wins.get(n, 0)) for n, own in engines.items()}
+        searches = {name: engines.get(name, head.problems) for name, head in traced.items()}
+        return counts | {Method(n, traced[n].inferences, "traces"): count for n, count in searches.items()}
 
-    def _jobs(self, method: Method, tasks: Tasks, first: int, count: int) -> Iterator[QueryJob]:
+    def _jobs(
+        self, method: Method, tasks: Tasks, first: int, count: int, proved: Sequence[str] = ()
+    ) -> Iterator[QueryJob]:
         order = self._config.seed if method.teaches else self._config.split_seed
         names, together = tasks.in_turn(first, count, order), _PLAYED_TOGETHER.get(method.planner, 1)
-        queries = []
+        queries, unproved = [], frozenset(names).difference(proved) if method.teaches else frozenset()
         for place in range(0, count, together):
             usable = [name for name in names[place : place + together] if name not in tasks.unusable]
             seed = [self._config.seed, _QUERY_STREAM, first + place + 1]
             if method.teaches == "traces" and self._config.traced[method.planner].harden:
                 problems = [(name, tasks.hardened(name, Random(str(seed)))) for name in usable]
+                queries.append(Query(method, problems, seed))
             else:
                 problems = [(name, self._executor.source(tasks.files[name])) for name in usable]
-            queries.append(Query(method, problems, seed))
-        per_job = max(1, _QUERIES_PER_JOB // together)
+                queries.append(Query(method, problems, seed, unproved.intersection(usable)))
+        per_job = max(1, (_QUERIES_PER_JOB if method.is_by_tableaux else _SEARCHES_PER_JOB) // together)
         return (QueryJob(queries[place : place + per_job]) for place in range(0, len(queries), per_job))
 
     def _start(

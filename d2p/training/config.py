@@ -3,6 +3,7 @@
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
+from psutil import cpu_count
 from pydantic import (
     Field,
     NonNegativeFloat,
@@ -23,6 +24,9 @@ STAGE_LENGTHS = ("iterations", "minutes")
 _WHOLE_RUN = (
     "seed",
     "split_seed",
+    "fewest_held_out",
+    "start",
+    "specialise",
     "device",
     "workers",
     "checkpoint_seconds",
@@ -31,6 +35,7 @@ _WHOLE_RUN = (
     "stages",
 )
 _MOST_DRIFT = 0.1
+_MOST_DEFAULT_WORKERS = 8  # Each takes about 0.5 GB.
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -113,11 +118,13 @@ class DreamConfig(ConfigTable):
 
 
 class HeadConfig(ConfigTable):
-    """One engine's searches in each iteration, and the updates of its head that follow them."""
+    """One planner's searches in each iteration, and the updates of its head that follow them."""
 
     problems: NonNegativeInt = 0
     inferences: PositiveInt = 600_000
     harden: bool = False  # For a library: see `d2p data harden`.
+    hindsight: NonNegativeInt = 0  # Problems made from each failed search, if its engine derives clauses.
+    noise: NonNegativeFloat = 0.0  # On the prices, so that a problem that comes again is searched anew.
     least_needless: PositiveInt = 40  # A search that wasted fewer choices has too little to teach.
     passes: PositiveInt = 2
     batch_problems: PositiveInt = 8
@@ -125,14 +132,26 @@ class HeadConfig(ConfigTable):
     averaging: Share = 0.01
 
 
+class AutoConfig(HeadConfig):
+    """Its searches train the shares, and the winning engine's head. Validation has the same limit."""
+
+    inferences: PositiveInt = 4_000_000
+    passes: PositiveInt = 1
+    learning_rate: PositiveFloat = 0.02
+    averaging: Share = 0.05
+
+
 class TrainConfig(ConfigTable):
     seed: int = Field(0, ge=0, lt=2**63)
     split_seed: NonNegativeInt = 0  # Of the held-out tenth. Apart from `seed`, so that runs can be compared.
+    fewest_held_out: NonNegativeInt = 0  # Where a tenth is fewer; but never over a quarter.
     minutes: PositiveFloat = 10.0
     iterations: PositiveInt | None = None
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: PositiveInt = 1
-    workers: PositiveInt | None = None  # Local ones, by default one.
+    start: Literal["nothing", "shipped"] = "nothing"  # Unless it is given a model to start from.
+    specialise: bool = False  # Whether problems unlike the set's are left to the model that it started from.
+    workers: PositiveInt | Literal["cores"] | None = None  # Local ones, by default one.
     checkpoint_seconds: NonNegativeFloat = 30.0
     kept_checkpoints: int = Field(8, ge=2)
     tensorboard: bool = True  # If it is installed.
@@ -156,14 +175,19 @@ class TrainConfig(ConfigTable):
     queries: QueryConfig = QueryConfig()
     replay: ReplayConfig = ReplayConfig()
     dream: DreamConfig = DreamConfig()
+    auto: AutoConfig = AutoConfig()
     paths: HeadConfig = HeadConfig()
     saturation: HeadConfig = HeadConfig()
     stages: tuple[dict[str, Any], ...] = ()  # Each overrides settings for its `iterations`, or `minutes`.
 
     @property
     def traced(self) -> dict[str, HeadConfig]:
-        """The settings of the planners whose traces train a head."""
+        """The settings of the planners whose searches train a head."""
         return {name: table for name, table in self if isinstance(table, HeadConfig) and table.problems}
+
+    @property
+    def local_workers(self) -> int | None:
+        return min(cpu_count() or 1, _MOST_DEFAULT_WORKERS) if self.workers == "cores" else self.workers
 
     def of_stage(self, index: int) -> "TrainConfig":
         if not self.stages:
@@ -188,12 +212,16 @@ class TrainConfig(ConfigTable):
 
     @model_validator(mode="after")
     def _trains_something(self) -> Self:
+        if self.auto.problems and not self.model.shares:
+            raise ValueError("auto.problems needs model.shares = true")
         if self.paths.problems and not self.model.copies:
             raise ValueError("paths.problems needs model.copies = true")
         if self.saturation.problems and not self.model.clauses:
             raise ValueError("saturation.problems needs model.clauses = true")
         if not self.traced and not self.train_steps:
-            raise ValueError("train_steps can be 0 only with paths.problems or saturation.problems")
+            raise ValueError(
+                "train_steps can be 0 only with auto.problems, paths.problems or saturation.problems"
+            )
         return self
 
     @model_validator(mode="after")

@@ -1,4 +1,4 @@
-"""The heads that learn from their engines' traces."""
+"""The heads that learn from searches."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -7,17 +7,22 @@ import numpy as np
 from torch import Tensor
 
 from d2p.engines.interface import Trace
-from d2p.training import clause_examples, instance_examples
+from d2p.training import clause_examples, instance_examples, share_examples
 
 
-class TracedHead(NamedTuple):
+class Head(NamedTuple):
     part: str  # Of the model, and the setting that gives a model one.
-    example_of: Callable[[Trace, int, np.random.Generator], Any]
     loss_of: Callable[[Any, Any], Tensor]
 
 
 # By the planner, which also names its table of settings.
-TRACED_HEADS = {
-    "paths": TracedHead("copies", instance_examples.example_of, instance_examples.loss_of),
-    "saturation": TracedHead("clauses", clause_examples.example_of, clause_examples.loss_of),
+HEADS = {
+    "auto": Head("shares", share_examples.loss_of),
+    "paths": Head("copies", instance_examples.loss_of),
+    "saturation": Head("clauses", clause_examples.loss_of),
+}
+# Of the heads that price an engine's choices, and so learn from its trace.
+EXAMPLE_OF_TRACE: dict[str, Callable[[Trace, int, np.random.Generator], Any]] = {
+    "paths": instance_examples.example_of,
+    "saturation": clause_examples.example_of,
 }

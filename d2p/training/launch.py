@@ -15,7 +15,7 @@ from d2p.training.config import STAGE_LENGTHS, TrainConfig, validated
 from d2p.training.run_control import LOG_FILE
 from d2p.training.run_folder import RunFolder, RunPlan
 
-_LONGEST_STEM = 50
+_LONGEST_STEM, _NOTHING = 50, "nothing"
 
 
 def unused_run_path(problems: str, home: Path) -> Path:
@@ -34,6 +34,8 @@ def new_run(
     """Checks what the run will need before it writes anything. A checkpoint brings its kind and sizes."""
     for name in filter(None, (problems, valid)):
         open_set(name)
+    if (start_from := start_from or config.start) == _NOTHING:
+        start_from = None
     if start_from is not None:
         sizes = fixed_by(read_checkpoint(start_from).config)
         config = validated(config.model_dump() | {"model": config.model.model_dump() | sizes}, start_from)

@@ -3,7 +3,7 @@
 import copy
 import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -12,15 +12,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from d2p.engines.records import Floats
 from d2p.errors import InputError
 from d2p.model.checkpoint import Checkpoint
+from d2p.model.familiarity import FAMILIAR_SHAPE, with_seen
 from d2p.model.networks import Model
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.training.batches import cut_windows
 from d2p.training.config import TrainConfig
 from d2p.training.devices import device_named, mixed_precision
 from d2p.training.dreaming import dream_losses
-from d2p.training.heads import TRACED_HEADS
+from d2p.training.heads import HEADS
 from d2p.training.losses import WorldLosses, price_loss
 from d2p.training.optimiser import Optimiser, follow
 from d2p.training.replay import Experience, ReplayBuffer
@@ -55,7 +57,7 @@ class Learner:
             self._modules["slow"] = self._slow
             parts["world"] = model.world, config.learning_rate
             parts["behaviour"] = model.world.behaviour, config.dream.learning_rate
-        for planner, head in TRACED_HEADS.items():
+        for planner, head in HEADS.items():
             if (weights := getattr(model, head.part)) is not None:
                 parts[head.part] = weights, getattr(config, planner).learning_rate
         self._optimisers = {
@@ -68,12 +70,14 @@ class Learner:
             name: torch.zeros_like(w) for name, w in model.structure.named_parameters()
         }
         self._shared_weights = threading.Lock()
+        self.familiar = torch.zeros(FAMILIAR_SHAPE)  # Of a run that specialises.
 
     def tensors(self) -> dict[str, Tensor]:
         """Everything that a resumed run needs. Writing to these restores it."""
         groups = {name: module.state_dict() for name, module in self._modules.items()}
         groups |= {f"optimiser.{name}": optimiser.state for name, optimiser in self._optimisers.items()}
         groups["dreamed"] = self._dreamed_gradients
+        groups["problems"] = {"familiar": self.familiar} if self._config.specialise else {}
         return {f"{group}.{name}": value for group, state in groups.items() for name, value in state.items()}
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -82,6 +86,9 @@ class Learner:
     def restore(self, arrays: dict[str, np.ndarray]) -> None:
         for name, tensor in self.tensors().items():
             tensor.copy_(torch.tensor(arrays[name]).view_as(tensor))
+
+    def note_seen(self, features: Iterable[Floats]) -> None:
+        self.familiar.copy_(torch.tensor(with_seen(self.familiar.numpy(), features)))
 
     def is_finite(self) -> bool:
         return all(weight.isfinite().all() for weight in self.average.parameters())
@@ -115,13 +122,13 @@ class Learner:
         self, planner: str, examples: list[Any], rng: np.random.Generator
     ) -> Iterator[dict[str, float]]:
         """A few passes over fresh examples. They are not kept: each suits the prices that found it."""
-        config, part = self._config.traced[planner], TRACED_HEADS[planner].part
+        config, part = self._config.traced[planner], HEADS[planner].part
         weights, average = getattr(self.model, part), getattr(self.average, part)
         for _ in range(config.passes if examples else 0):
             for batch in np.array_split(
                 rng.permutation(len(examples)), max(1, len(examples) // config.batch_problems)
             ):
-                loss = TRACED_HEADS[planner].loss_of(weights.encoder(), [examples[place] for place in batch])
+                loss = HEADS[planner].loss_of(weights.encoder(), [examples[place] for place in batch])
                 loss.backward()
                 if self._step([part], figures := {f"loss_{part}": loss.item()}):
                     steps = float(self._optimisers[part].state["steps"])

@@ -10,7 +10,7 @@ iterations nothing is under way, and a run saved there resumes exactly.
 
 import logging
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
@@ -35,11 +35,14 @@ from d2p.training.reconstructions import reconstruct
 from d2p.training.replay import ReplayBuffer
 from d2p.training.run_folder import RunFolder
 from d2p.training.schedule import Progress, seconds_left, stage_seconds_left
+from d2p.training.share_examples import ShareExample
 from d2p.training.snapshot import Snapshot, read_snapshot
 from d2p.training.tasks import Tasks, split_problems
+from d2p.training.validation import Validation
 
 _RECONSTRUCTED_PROBLEMS = 4
 _HOPELESS_UPDATES = 25
+_WINS_KEPT = 0.8  # From one iteration to the next.
 _COUNTERS = ("step", "iteration", "problems_chosen", "real_steps", "seconds", "stage")
 log = logging.getLogger(__name__)
 
@@ -112,7 +115,7 @@ class Trainer:
         attempts = first_attempts() + queries()
         progress.step += bool(config.traced)
         for planner in config.traced:
-            examples = [found.example for found in attempts if found.planner == planner and found.example]
+            examples = [found.examples[planner] for found in attempts if planner in found.examples]
             for figures in learner.train_head(planner, examples, rng):
                 self._check_for_stop()
                 self._figures.note(figures)
@@ -132,6 +135,7 @@ class Trainer:
     def _finish_iteration(self, attempts: list[Attempt]) -> None:
         self._log_proofs(attempts)
         self.progress.iteration += 1
+        self._note_searches(attempts)
         self._validate()
         self._update_dataset(attempts)
         for proof in self._proofs.found_before_a_kill(self.progress.iteration):
@@ -143,16 +147,29 @@ class Trainer:
         self._proofs.add(
             found_proof(found.key, found.solution, *when) for found in attempts if found.solution
         )
+        printed = {found.name: found.proof for found in attempts if found.proof}
+        for name, proof in printed.items():
+            self._run.keep_proof(name, str(proof))
+        self.progress.proved = [*self.progress.proved, *printed]
+
+    def _note_searches(self, attempts: list[Attempt]) -> None:
+        wins = defaultdict(float, {name: _WINS_KEPT * won for name, won in self.progress.wins.items()})
+        for found in attempts:
+            if isinstance(example := found.examples.get("auto"), ShareExample):
+                wins[example.planner] += example.importance
+        self.progress.wins = dict(wins)
+        if self._config.specialise:
+            self.learner.note_seen(found.features for found in attempts if found.features is not None)
 
     def _update_dataset(self, attempts: list[Attempt]) -> None:
         for found in attempts:
-            planner, key, _, solution, attempt, _ = found
-            if planner not in ("random", "unguided"):  # Their rates say nothing of the model.
-                self._figures.note({f"proved_{planner}": found.is_proved})
-            if solution is not None:
-                self._replay.add_solution(key, solution)
-            elif attempt:
-                self._replay.add_attempt(key, list(attempt))
+            if found.planner not in ("random", "unguided"):  # Their rates say nothing of the model.
+                name = f"proved_{found.planner}" + "_in_hindsight" * found.is_in_hindsight
+                self._figures.note({name: found.is_proved})
+            if found.solution is not None:
+                self._replay.add_solution(found.key, found.solution)
+            elif found.failed_episode:
+                self._replay.add_attempt(found.key, list(found.failed_episode))
         self._mark()
 
     def _validate(self) -> None:
@@ -162,16 +179,11 @@ class Trainer:
         is_due = (progress.iteration - progress.stage_iteration - 1) % config.validate_every == 0
         if not is_due and seconds_left(self._plan.config, progress):
             return
-        solve_rate, weights = self._collection.solve_rate, model.checkpoint()
-        if progress.unguided_rate is None:
-            progress.unguided_rate = solve_rate("unguided", self._held_out, weights)
-        rate = solve_rate("priced", self._held_out, weights)
-        if rate is not None and progress.unguided_rate is not None:
-            self._figures.note({"proved_held_out": rate, "proved_held_out_unguided": progress.unguided_rate})
-            self._figures.add("held_out_problems", min(config.validation_problems, len(self._held_out.names)))
-        for planner in config.traced:
-            if (rate := solve_rate(planner, self._held_out, weights)) is not None:
-                self._figures.note({f"proved_held_out_{planner}": rate})
+        weights = self._checkpoint()
+        figures, is_kept = self._validation.auto(weights, self._first_weights(), progress)
+        self._figures.note(figures | self._validation.planners_alone(weights, progress))
+        if is_kept and config.auto.problems and self.learner.is_finite():
+            weights.write(self._run.path)
         if config.model.world and config.train_steps:
             pool = self._held_out if self._held_out.names else self._tasks
             names = pool.in_turn(0, min(_RECONSTRUCTED_PROBLEMS, len(pool.names)), config.seed)
@@ -189,6 +201,7 @@ class Trainer:
         took = max(progress.seconds - before.seconds, 0.001)
         line: Line = {name: getattr(progress, name) for name in _COUNTERS}
         line |= {"proofs": len(replay.solutions), "attempts": replay.attempt_count}
+        line["problems_proved"] = len(progress.proved)
         line |= Counter(f"proofs_{solution.planner or 'earlier'}" for solution in replay.solutions.values())
         line |= self._figures.take() | {
             "seconds_left": round(seconds_left(self._plan.config, progress), 3),
@@ -229,11 +242,23 @@ class Trainer:
         self.learner.restore(arrays)
 
     def _save(self) -> None:
-        run, checkpoint = self._run, self.learner.average.checkpoint()
+        run, checkpoint = self._run, self._checkpoint()
         Snapshot(self.learner.arrays(), asdict(self.progress), self._replay.to_json()).write(run.trainer_file)
-        checkpoint.write(run.path)
+        if not self._config.auto.problems:
+            checkpoint.write(run.path)
+        elif not run.has_checkpoint:
+            self._first_weights().write(run.path)
         self._keep(checkpoint)
         self._saved_at = self._seconds()
+
+    def _checkpoint(self) -> Checkpoint:
+        checkpoint = self.learner.average.checkpoint()
+        if not self._config.specialise or self._plan.start_from is None:
+            return checkpoint
+        return checkpoint.specialised(self._first_weights(), self.learner.familiar.numpy().copy())
+
+    def _first_weights(self) -> Checkpoint:
+        return (self._starting_weights() or [new_model(self._plan.config.of_stage(0), []).checkpoint()])[0]
 
     def _keep(self, checkpoint: Checkpoint) -> None:
         most = self._plan.config.kept_checkpoints
@@ -270,7 +295,7 @@ class Trainer:
         return proofs
 
     def _next_stage(self) -> None:
-        weights = [*self._starting_weights(), self.learner.average.checkpoint()]
+        weights = [*self._starting_weights(), self._checkpoint()]
         self.progress.begin_next_stage()
         log.info("Stage %d of %d.", self.progress.stage + 1, len(self._plan.config.stages))
         self._enter_stage(weights, self._replay.to_json())
@@ -289,5 +314,8 @@ class Trainer:
             self._replay.restore(stored_replay, self._tasks.holds)
         torch.set_num_threads(config.threads)
         self.learner = Learner(new_model(config, weights), config, self._tasks, self._replay)
+        for checkpoint in weights:
+            self.learner.note_seen(checkpoint.familiar[checkpoint.familiar.any(1)][::-1])
         self._collection = Collection(self._executor, config, self._figures, self._check_for_stop)
+        self._validation = Validation(self._collection, config, self._tasks, self._held_out)
         self._reported = replace(self.progress)

@@ -3,6 +3,7 @@
 A worker keeps nothing between jobs but the weights, so a job's report depends on the job alone.
 """
 
+import json
 from dataclasses import dataclass, field
 from time import process_time
 from typing import NamedTuple
@@ -10,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from d2p.budget import Budget
-from d2p.errors import D2PError, InputError
+from d2p.errors import D2PError, InputError, LimitExceeded
 from d2p.executor.sources import ProblemSource
+from d2p.proof.json_format import proof_as_json
+from d2p.proof.lemmas import Proof
 from d2p.training.attempts import Attempt, Attempter, Method
 from d2p.training.memory import release_free_memory, resident_megabytes
 from d2p.training.tasks import read_task
@@ -21,6 +24,7 @@ class Query(NamedTuple):
     method: Method
     problems: list[tuple[str, ProblemSource]]
     seed: list[int]
+    wanted: frozenset[str] = frozenset()  # The problems whose proofs are to be sent.
 
 
 class QueryJob(NamedTuple):
@@ -53,15 +57,28 @@ class Querier(Attempter):
         tasks = []
         for name, source in query.problems:
             try:
-                tasks.append(read_task(name, source))
+                task = read_task(name, source)
+                if not query.method.is_by_tableaux or task.suits_tableaux:
+                    tasks.append(task)
+                elif not self._config.traced:
+                    raise LimitExceeded("it is too large for the world model, or has no start clause")
             except D2PError as error:
                 report.unusable[name] = str(error)
         try:
-            report.found += (
+            found = (
                 self.attempt(query.method, tasks, np.random.default_rng(query.seed), spent) if tasks else []
             )
+            report.found += [_to_send(attempt, query.wanted) for attempt in found]
         except InputError:  # Such as a missing Prolog: every query would fail.
             raise
         except Exception as error:
             names = ", ".join(name for name, _ in query.problems)
             report.failures.append(f"{query.method.planner} failed on {names}: {error!r}")
+
+
+def _to_send(attempt: Attempt, wanted: frozenset[str]) -> Attempt:
+    if not isinstance(proof := attempt.proof, Proof):
+        return attempt
+    if attempt.name not in wanted or attempt.is_in_hindsight:
+        return attempt._replace(proof="")
+    return attempt._replace(proof=json.dumps({"status": proof.status, "proof": proof_as_json(proof)}))

@@ -18,6 +18,7 @@ from d2p.system.files import (
     write_atomically,
 )
 from d2p.training.config import TrainConfig, validated
+from d2p.training.headline import Headline
 from d2p.training.history import checkpoints_in
 from d2p.training.proof_log import FoundProof, proofs_in, read_proofs
 from d2p.training.run_control import LOCK_FILE, RunControl, RunState
@@ -57,7 +58,7 @@ class RunFolder:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self.trainer_file, self.proofs_file = self.path / "trainer.safetensors", self.path / "proofs.jsonl"
-        self.checkpoints_folder = self.path / "checkpoints"
+        self.checkpoints_folder, self.proofs_folder = self.path / "checkpoints", self.path / "proofs"
         self._plan_file, self._metrics_file = self.path / "run.json", self.path / "metrics.jsonl"
         self._samples_file, self.control = self.path / "samples.jsonl", RunControl(self.path)
 
@@ -113,6 +114,18 @@ class RunFolder:
         if not self.proofs_file.exists() and self.trainer_file.exists():  # Format 1 has them in its replay.
             return proofs_in(read_snapshot(self.trainer_file).replay)
         return read_proofs(self.proofs_file)
+
+    def proof_file(self, problem: str) -> Path:
+        """As `d2p prove --json` prints a proof, and `d2p check` reads it."""
+        return self.proofs_folder / f"{problem}.json"
+
+    def keep_proof(self, problem: str, printed: str) -> None:
+        self.proof_file(problem).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(self.proof_file(problem), printed.encode())
+
+    def headline(self) -> Headline | None:
+        """Of the run's model."""
+        return next(filter(None, map(Headline.in_line, reversed(self.metrics()))), None)
 
     def checkpoints(self) -> dict[int, Path]:
         """By step, in order. Each folder serves as a model."""

@@ -1,7 +1,8 @@
 """How far a run has come, and how far it has to go. With the seed, these counters fix every random draw."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from d2p.training.config import TrainConfig
 
@@ -19,6 +20,14 @@ class Progress:
     stage_seconds: float = 0.0
     first_problems: int = 0  # Those of the stage that have had their first attempts.
     unguided_rate: float | None = None  # On the stage's held-out problems.
+    # What follows is replaced and never changed, since a mark shares it.
+    proved: Sequence[str] = ()  # The problems that the run has a proof of.
+    wins: Mapping[str, float] = field(default_factory=dict)  # Recent ones in `auto`, by planner.
+    # The inferences that `auto` needs for each held-out problem that it decides: by the model that the run
+    # started from, and by the run's own. And the best speed-up that came with as many problems.
+    before: Mapping[str, int] | None = None
+    after: Mapping[str, int] | None = None
+    best_speed_up: float = 1.0
 
     @property
     def steps_in_stage(self) -> int:

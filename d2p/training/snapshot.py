@@ -11,7 +11,7 @@ from d2p.migrations import snapshot_version
 from d2p.system.files import write_atomically
 from d2p.system.tensor_files import encode_arrays, read_arrays
 
-FORMAT_VERSION = 3  # Of the whole run folder.
+FORMAT_VERSION = 4  # Of the whole run folder.
 _NOTES = "notes"
 
 

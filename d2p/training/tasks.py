@@ -2,10 +2,10 @@
 
 import logging
 import re
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from d2p.budget import Budget
 from d2p.data.hardening import Library
 from d2p.data.sets import open_set
 from d2p.engines.tableau.matrix import Matrix
-from d2p.errors import D2PError, InputError, LimitExceeded
+from d2p.errors import D2PError, InputError
 from d2p.executor.sources import ProblemSource, Received
 from d2p.logic.clauses import clausal_form
 from d2p.logic.problem import load, read_file
@@ -26,18 +26,29 @@ _COMMENT_LINE = re.compile(r"^%.*", re.MULTILINE)
 log = logging.getLogger(__name__)
 
 
-class Task(NamedTuple):
+@dataclass(frozen=True)
+class Task:
     key: str  # "checksum name"
     matrix: Matrix
-    graph: Graph
+
+    @property
+    def name(self) -> str:
+        return self.key.partition(" ")[2]
+
+    @cached_property
+    def suits_tableaux(self) -> bool:
+        """And so the world model. Any other task still trains the other engines."""
+        return matrix_fits(self.matrix) and len(self.matrix.start_clauses) > 0
+
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_of(self.matrix)
 
 
 def read_task(name: str, source: ProblemSource) -> Task:
     budget = Budget(_READING_SECONDS)
     matrix = Matrix(clausal_form(source.load(budget), budget=budget), budget)
-    if not matrix_fits(matrix) or not len(matrix.start_clauses):
-        raise LimitExceeded("it is too large for the world model, or has no start clause")
-    return Task(f"{matrix.checksum} {name}", matrix, graph_of(matrix))
+    return Task(f"{matrix.checksum} {name}", matrix)
 
 
 def split_problems(plan: RunPlan) -> tuple[dict[str, Path], dict[str, Path]]:
@@ -50,7 +61,8 @@ def split_problems(plan: RunPlan) -> tuple[dict[str, Path], dict[str, Path]]:
         return problems, open_set(plan.valid)
     order = np.random.default_rng(plan.config.split_seed).permutation(len(problems))
     names = list(problems)
-    held_out = {names[index]: problems[names[index]] for index in order[: len(names) // 10]}
+    count = max(len(names) // 10, min(plan.config.fewest_held_out, len(names) // 4))
+    held_out = {names[index]: problems[names[index]] for index in order[:count]}
     training = {name: file for name, file in problems.items() if name not in held_out}
     seen = set(map(_fingerprint, training.values()))
     return training, {name: file for name, file in held_out.items() if _fingerprint(file) not in seen}
@@ -73,8 +85,10 @@ class Tasks:
         self.get = lru_cache(cached)(self._read)
 
     def _read(self, name: str) -> Task | None:
+        """For the learner, which reads only what suits tableaux."""
         try:
-            return None if name in self.unusable else read_task(name, ProblemSource(self.files[name]))
+            task = None if name in self.unusable else read_task(name, ProblemSource(self.files[name]))
+            return task if task and task.suits_tableaux else None
         except D2PError as error:
             self.pass_over(name, str(error))
             return None

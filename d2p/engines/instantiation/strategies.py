@@ -9,7 +9,7 @@ import numpy as np
 from d2p.budget import Budget
 from d2p.engines.instantiation.engine import Instantiation, InstantiationParameters
 from d2p.engines.instantiation.plain_prices import plain_instance_prices
-from d2p.engines.interface import Engine, InSequence, Setup, Strategy
+from d2p.engines.interface import Engine, InSequence, Setup, Strategy, once
 from d2p.engines.prices import InstancePrices
 from d2p.engines.tableau.matrix import Matrix
 
@@ -19,21 +19,15 @@ _RESTART_GROWTHS, _RESTART_GENERATION_WEIGHTS = (0.1, 0.3), (0.2, 1.0)
 
 
 def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
-    known: list[InstancePrices] = []
-
-    def prices(budget: Budget) -> InstancePrices:
-        if not known:
-            learned = setup.policy.instance_prices(matrix, budget) if setup.policy else None
-            known.append(learned or plain_instance_prices(matrix))
-        return known[0]
+    plain = once(lambda _: plain_instance_prices(matrix))
+    prices = once(lambda budget: setup.policy.instance_prices(matrix, budget) or plain(budget))
 
     def long(budget: Budget) -> Engine:
         return Instantiation(matrix, prices(budget), InstantiationParameters(), setup.records)
 
     def restarts(stream: int, budget: Budget) -> Engine:
-        return InSequence(
-            _short_searches(matrix, prices(budget), np.random.default_rng(stream), setup.records)
-        )
+        rng = np.random.default_rng(stream)
+        return InSequence(_short_searches(matrix, prices(budget), plain(budget), rng, setup.records))
 
     streams = range(max(1, setup.workers - 1) * setup.restarts)
     short = [Strategy(f"restarts {n + 1}", partial(restarts, n), delay=_RESTART_DELAY) for n in streams]
@@ -41,7 +35,7 @@ def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
 
 
 def _short_searches(
-    matrix: Matrix, prices: InstancePrices, rng: np.random.Generator, records: bool
+    matrix: Matrix, prices: InstancePrices, plain: InstancePrices, rng: np.random.Generator, records: bool
 ) -> Iterator[Engine]:
     """Each begins with what the one before found, less the ballast. The first of a cycle begins afresh.
 
@@ -50,7 +44,7 @@ def _short_searches(
     search = None
     for number in count():
         most = _FIRST_RESTART_INSTANCES * _ROOM_GROWTH ** (place := number % _RESTARTS_PER_CYCLE)
-        noisy = (plain_instance_prices(matrix) if number % 3 == 2 else prices).jittered(_RESTART_NOISE, rng)
+        noisy = (plain if number % 3 == 2 else prices).jittered(_RESTART_NOISE, rng)
         parameters = InstantiationParameters(
             most_instances=int(most),
             growth=rng.uniform(*_RESTART_GROWTHS),

@@ -123,7 +123,7 @@ def add_passive(s: Saturation, inference: Records) -> None:
         if s.queues[number].picks:
             if number:
                 price = (
-                    learned_price(s, inference)
+                    learned_price(s, inference) + s.plain_part * s.passive[s.passive_used].price
                     if number == LEARNED
                     else _price(s, number, depth, is_from_goal)
                 )

@@ -62,7 +62,7 @@ class Superposition(Engine):
         else:
             self._set_parameters(are_input)
             self._store_inputs(are_input, sizes[are_input])
-            if prices is not None:
+            if prices is not None and parameters.learned_share:
                 self._set_prices(prices)
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
@@ -87,11 +87,7 @@ class Superposition(Engine):
         return counters_of(self._state) | {"passive": int(self._state["passive_used"])}
 
     def trace(self) -> Trace | None:
-        return (
-            trace_of(self._state, self._matrix, self._inputs, self._derivation.premises)
-            if self._records
-            else None
-        )
+        return trace_of(self._state, self._matrix, self._inputs, self._derivation) if self._records else None
 
     def _charge(self, budget: Budget, more: int = 0) -> None:
         """The work of a slice, which ends at any point, is rounded only in its sum."""
@@ -118,6 +114,7 @@ class Superposition(Engine):
             "longest",
             "splits",
             "age_picks",
+            "plain_part",
         ):
             state[name] = getattr(parameters, name)
         symbols = state["symbols"][: len(matrix.arities)]

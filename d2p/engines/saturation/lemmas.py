@@ -50,9 +50,7 @@ class Derivation:
         first, end = self._state["clauses"][["first", "end"]][clause].item()
         names = next((tokens for kind, _, _, tokens in log if kind == NAMES), ())
         tokens = [names[~token] if token < 0 else token for token in self._tokens(first, end)]
-        guard = tuple(
-            map(self._guard_literal, guard_of(self._state, clause) if self._state["splits"] else ())
-        )
+        guard = self._guard(clause)
         literals = _literals(tuple(tokens)) + guard
         if not steps and len(literals) == 2 and literals[0] == literals[1].negated():
             return None
@@ -60,6 +58,14 @@ class Derivation:
             return steps[0].premise, guard
         self.lemmas.append(Lemma(literals, steps))
         return ~(len(self.lemmas) - 1), guard
+
+    def literals_of(self, clause: int) -> tuple[Literal, ...]:
+        """With those that were split off it."""
+        first, end = self._state["clauses"][["first", "end"]][clause].item()
+        return _literals(tuple(self._tokens(first, end))) + self._guard(clause)
+
+    def _guard(self, clause: int) -> tuple[Literal, ...]:
+        return tuple(map(self._guard_literal, guard_of(self._state, clause) if self._state["splits"] else ()))
 
     def _guard_literal(self, bit: int) -> Literal:
         first = self._state["atoms"][bit >> 1]

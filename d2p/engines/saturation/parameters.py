@@ -32,6 +32,7 @@ class SaturationParameters:
     queues: tuple[Queue, Queue] = (Queue(5), Queue(0))
     age_picks: int = 1
     learned_share: float = 0.6  # Of the picks, from the model's queue, if it has set prices.
+    plain_part: float = 0.0  # How much of its price on the first queue is added to a clause's learned one.
     splits: bool = False
     uses_lpo: bool = False
     precedence: Literal["rarest", "arity", "unary", "goal last", "commonest"] = "rarest"  # What is greatest.

@@ -1,6 +1,5 @@
 """The trace of a saturation: each clause that was kept, with all that the model prices it by."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from d2p.engines.interface import Trace
 from d2p.engines.records import NONE, Floats, Ints
 from d2p.engines.saturation.learned_prices import symbol_row
+from d2p.engines.saturation.lemmas import Derivation
 from d2p.engines.saturation.state import NEGATIVE, Saturation
 from d2p.engines.tableau.matrix import Matrix
 
@@ -16,12 +16,11 @@ class KeptClauses(NamedTuple):
     """A row each. The input clauses come first, and a split literal has no premise."""
 
     inputs: Ints  # Their numbers in the matrix.
-    premises: Ints  # [rows, 2]: earlier rows, or NONE.
     features: Floats  # [rows, CLAUSE_FEATURES]
     symbols: Ints  # [2, occurrences]: a row, and a row of `ClausePrices.symbols`.
 
 
-def trace_of(state: Saturation, matrix: Matrix, inputs: Ints, in_proof: Collection[int]) -> Trace:
+def trace_of(state: Saturation, matrix: Matrix, inputs: Ints, derivation: Derivation) -> Trace:
     """Its `details` are `KeptClauses`."""
     clauses = state["clauses"][: state["clauses_used"]]
     rows = np.arange(len(clauses), dtype=np.int32)
@@ -34,6 +33,7 @@ def trace_of(state: Saturation, matrix: Matrix, inputs: Ints, in_proof: Collecti
     are_signs = tokens >= NEGATIVE
     signs = tokens[are_signs][np.cumsum(are_signs) - 1]
     symbols = np.stack([np.repeat(rows, sizes), symbol_row.py_func(tokens, signs)])[:, ~are_signs]  # type: ignore[attr-defined]
-    details = KeptClauses(inputs, premises, state["features"][: len(rows)].copy(), symbols.astype(np.int32))
+    details = KeptClauses(inputs, state["features"][: len(rows)].copy(), symbols.astype(np.int32))
     sources = np.append(inputs, np.full(len(rows) - len(inputs), NONE)).astype(np.int32)
-    return Trace(matrix, rows, sources, clauses["price"].copy(), np.isin(rows, list(in_proof)), details)
+    prices, in_proof = clauses["price"].copy(), np.isin(rows, list(derivation.premises))
+    return Trace(matrix, rows, sources, prices, in_proof, details, derivation.literals_of, premises)

@@ -99,6 +99,7 @@ _STATE = np.dtype(
     [
         *[(name, np.int64) for name in (*_COUNTERS, *_NUMBERS, "work")],
         ("dearest_picked", np.float64),
+        ("plain_part", np.float64),
         ("queues", _QUEUE, QUEUES),
         ("scratch", _INFERENCE, 2),
         # As `tableau.unification` needs them. The second premise's variables come after the first's.

@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 
 from d2p.budget import Budget
-from d2p.engines.interface import Engine, InSequence, Setup, Strategy
+from d2p.engines.interface import Engine, InSequence, Setup, Strategy, once
 from d2p.engines.prices import ClausePrices
 from d2p.engines.saturation.engine import Superposition
 from d2p.engines.saturation.literal_selection import ALWAYS, EITHER_SIGN, IF_MAXIMAL, LARGEST, NEVER
@@ -20,7 +20,7 @@ _TOWARD_THE_GOAL = Queue(4, goal_symbol=0.4, larger_side=1.5, positive=1.5)
 # Each with its weight and its delay.
 LONG = {
     "splitting": (
-        0.35,
+        0.3,
         0,
         SaturationParameters(
             (Queue(8, variable=0.5, goal_symbol=0.5, not_from_goal=2), Queue(0)),
@@ -30,22 +30,38 @@ LONG = {
         ),
     ),
     "complete": (
-        0.35,
+        0.3,
         0,
-        SaturationParameters((Queue(5, goal_term=0.5, not_from_goal=1.3), Queue(0)), is_careful=True),
+        SaturationParameters(
+            (Queue(5, goal_term=0.5, not_from_goal=1.3), Queue(0)), plain_part=0.05, is_careful=True
+        ),
     ),
     "goal symbols": (
-        0.3,
+        0.25,
         50_000,
         SaturationParameters(
             (_TOWARD_THE_GOAL, Queue(2, goal_term=2, depth=0.15)),
+            plain_part=0.1,
             precedence="arity",
             selection=ALWAYS,
             preference=LARGEST,
         ),
     ),
-    "support": (
+    "by size": (0.2, 100_000, SaturationParameters(learned_share=0)),
+    "path ordering": (
         0.1,
+        200_000,
+        SaturationParameters(
+            (Queue(5, goal_term=1, larger_side=2, depth=0.3), Queue(0)),
+            learned_share=0.85,
+            plain_part=0.25,
+            uses_lpo=True,
+            precedence="goal last",
+            selection=EITHER_SIGN,
+        ),
+    ),
+    "support": (
+        0.05,
         200_000,
         SaturationParameters(
             (replace(_TOWARD_THE_GOAL, depth=0.15, not_from_goal=2), Queue(0)),
@@ -54,17 +70,12 @@ LONG = {
         ),
     ),
 }
-_RESTART_WEIGHT, _RESTART_DELAY, _FIRST_RESTART_INFERENCES, _RESTART_GROWTH = 0.5, 500_000, 300_000, 1.12
+_RESTART_WEIGHT, _RESTART_DELAY, _FIRST_RESTART_INFERENCES, _RESTART_GROWTH = 0.4, 500_000, 300_000, 1.12
 _FOR_UNIT_EQUATIONS = 10  # No other engine comes near it there.
 
 
 def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
-    known: list[ClausePrices | None] = []
-
-    def prices(budget: Budget) -> ClausePrices | None:
-        if not known:
-            known.append(setup.policy.clause_prices(matrix, budget) if setup.policy else None)
-        return known[0]
+    prices = once(partial(setup.policy.clause_prices, matrix))
 
     def long(parameters: SaturationParameters, budget: Budget) -> Engine:
         return Superposition(matrix, parameters, prices(budget), setup.records)
@@ -72,13 +83,10 @@ def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
     def restarts(budget: Budget) -> Engine:
         return InSequence(_short_searches(matrix, prices(budget), setup.records))
 
+    found = [Strategy(name, partial(long, p), weight, delay) for name, (weight, delay, p) in LONG.items()]
+    found.append(Strategy("restarts", restarts, _RESTART_WEIGHT, _RESTART_DELAY))
     scale = _FOR_UNIT_EQUATIONS if _has_only_unit_equations(matrix) else 1
-    found = [
-        Strategy(name, partial(long, p), scale * weight, delay / scale)
-        for name, (weight, delay, p) in LONG.items()
-    ]
-    found.append(Strategy("restarts", restarts, scale * _RESTART_WEIGHT, _RESTART_DELAY / scale))
-    return found if setup.restarts else found[:1]
+    return [strategy.scaled(scale) for strategy in (found if setup.restarts else found[:1])]
 
 
 def _has_only_unit_equations(matrix: Matrix) -> bool:
@@ -97,7 +105,7 @@ def _short_searches(matrix: Matrix, prices: ClausePrices | None, records: bool) 
             goal_symbol=rng.choice([0.3, 0.6, 1]),
             goal_term=rng.choice([0, 0.5, 2]),
             larger_side=rng.choice([1, 1.5, 3]),
-            positive=rng.choice([1, 1, 2]),
+            positive=rng.choice([1, 1, 2, 6]),
             literal=rng.choice([0, 0, 4]),
             depth=rng.choice([0, 0.15, 0.6]),
             not_from_goal=rng.choice([1, 1.3, 2]),
@@ -108,6 +116,7 @@ def _short_searches(matrix: Matrix, prices: ClausePrices | None, records: bool) 
         parameters = SaturationParameters(
             (queue(), queue()),
             learned_share=rng.choice([0, 0.5, 0.85]),
+            plain_part=rng.choice([0, 0.05, 0.2]),
             uses_lpo=number % 2 == 0,
             precedence=rng.choice(["rarest", "arity", "unary", "goal last", "commonest"]),
             weights=rng.choice(["even", "arity", "rarity"]),

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from d2p.budget import Budget
-from d2p.engines.interface import Setup, Strategy
+from d2p.engines.interface import Policy, Setup, Strategy
 from d2p.engines.prices import BASE_PRICE, ConnectionPrices
 from d2p.engines.tableau import leancop
 from d2p.engines.tableau.backtracking import NO_CUT, SUBPROOF_CUT, Choices, Pruning
@@ -48,9 +48,9 @@ def _cheapest_first(matrix: Matrix, prices: ConnectionPrices, are_learned: bool)
 
 def priced(matrix: Matrix, setup: Setup, budget: Budget, line: Sequence[int] = ()) -> list[Strategy]:
     """With a `line` of actions, they search only below it."""
-    policy = setup.policy
-    prices = policy.connection_prices(matrix, budget) if policy else plain_prices(matrix)
-    choices, step = _cheapest_first(matrix, prices, bool(policy)), 2.0 if policy else 1.0
+    learned = setup.policy.connection_prices(matrix, budget)
+    choices = _cheapest_first(matrix, learned or plain_prices(matrix), bool(learned))
+    step = 2.0 if learned else 1.0
 
     def strategy(name: str, weight: float, parameters: DeepeningParameters) -> Strategy:
         return Strategy(name, lambda _: Deepening(matrix, parameters, setup.records, line), weight)
@@ -59,7 +59,7 @@ def priced(matrix: Matrix, setup: Setup, budget: Budget, line: Sequence[int] = (
     return [
         strategy("shortcuts", 1.0, DeepeningParameters(choices, Pruning(NO_CUT, shortcuts=True), step)),
         # A cut jumps back to a closed goal, which may be one of the line's.
-        *[strategy("cut", 0.7 if policy else 0.2, cut)] * (not line),
+        *[strategy("cut", 0.7 if learned else 0.2, cut)] * (not line),
         strategy(
             "complete", 0.1, DeepeningParameters(choices, Pruning(NO_CUT), step, starts_everywhere=True)
         ),
@@ -69,4 +69,4 @@ def priced(matrix: Matrix, setup: Setup, budget: Budget, line: Sequence[int] = (
 def unguided(matrix: Matrix, setup: Setup, budget: Budget, line: Sequence[int] = ()) -> list[Strategy]:
     if setup.settings is not None:
         return leancop.strategies(matrix, setup, budget)
-    return priced(matrix, replace(setup, policy=None), budget, line)
+    return priced(matrix, replace(setup, policy=Policy()), budget, line)

@@ -1,35 +1,55 @@
 """A checkpoint's heads as the policy of the engines. It runs on numpy."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from d2p.budget import Budget
+from d2p.engines.interface import Policy
 from d2p.engines.prices import ClausePrices, ConnectionPrices, InstancePrices
+from d2p.engines.records import Floats
 from d2p.engines.tableau.matrix import Matrix
+from d2p.model.familiarity import is_familiar
 from d2p.model.graph.clause_head import ClauseHead
 from d2p.model.graph.connection_head import StructureEncoder
 from d2p.model.graph.instance_head import InstanceHead, instance_inputs
+from d2p.model.shares import ShareHead, problem_features
+
+Prices = TypeVar("Prices", ConnectionPrices, InstancePrices, ClausePrices)
 
 
 @dataclass(frozen=True)
-class LearnedPolicy:
+class LearnedPolicy(Policy):
     connections: StructureEncoder
     instances: InstanceHead | None = None
     clauses: ClauseHead | None = None
-    # To explore: the scale of noise on the connections' prices. Instantiation's restarts bring their own.
-    noise: tuple[float, np.random.Generator] | None = None
+    share_head: ShareHead | None = None
+    noise: tuple[float, np.random.Generator] | None = None  # To explore: the scale of noise on the prices.
+    # Of a specialised model: the features of the problems that it knows, and the policy for all others.
+    general: "tuple[Floats, LearnedPolicy] | None" = None
+
+    def for_problem(self, matrix: Matrix) -> Policy:
+        if self.general is None or is_familiar(self.general[0], problem_features(matrix)):
+            return self
+        return self.general[1]
 
     def connection_prices(self, matrix: Matrix, budget: Budget) -> ConnectionPrices:
-        prices = self.connections.prices(matrix, budget=budget)
-        return prices.jittered(*self.noise) if self.noise else prices
+        return self._noisy(self.connections.prices(matrix, budget=budget))
 
     def instance_prices(self, matrix: Matrix, budget: Budget) -> InstancePrices | None:
         if self.instances is None or not matrix.literals or not matrix.is_small:
             return None
-        return self.instances.prices(matrix, budget=budget)
+        return self._noisy(self.instances.prices(matrix, budget=budget))
 
     def clause_prices(self, matrix: Matrix, budget: Budget) -> ClausePrices | None:
         if self.clauses is None or not matrix.literals or not matrix.is_small:
             return None
-        return self.clauses.prices([instance_inputs(matrix, budget).graph], budget)[0]
+        return self._noisy(self.clauses.prices([instance_inputs(matrix, budget).graph], budget)[0])
+
+    def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> Mapping[str, float]:
+        return self.share_head.shares(matrix, weights) if self.share_head else weights
+
+    def _noisy(self, prices: Prices) -> Prices:
+        return prices.jittered(*self.noise) if self.noise else prices
