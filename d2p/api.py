@@ -2,14 +2,15 @@
 
 import json
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 
 from d2p.engines.tableau.matrix import Matrix
-from d2p.engines.tableau.state import Role, Stepper
+from d2p.engines.tableau.state import Stepper
 from d2p.engines.tableau.steppers import open_stepper
-from d2p.errors import InputError, LimitExceeded, ProofRejected
+from d2p.errors import InputError, ProofRejected
 from d2p.logic.clauses import clausal_form
 from d2p.logic.interpretation import Interpretation
 from d2p.logic.problem import Problem
@@ -77,15 +78,18 @@ class Embedding(NamedTuple):
     goals: np.ndarray  # [open goals, summary], in the order of `State.goals`
 
 
-def embed(engine: Stepper, model: ModelPath = None) -> Embedding:
-    """The summary vectors of an engine's present state, and of its open goals."""
-    from d2p.model.networks import shared_model
-    from d2p.model.world.decoding import summarise
-    from d2p.model.world.encoded_batch import EncodedBatch, fits
+@overload
+def embed(engine: Stepper, model: ModelPath = None) -> Embedding: ...
+@overload
+def embed(engine: Sequence[Stepper], model: ModelPath = None) -> list[Embedding]: ...
 
-    if not fits(state := engine.state()):
-        raise LimitExceeded("this state is too large for the model")
-    encoded = EncodedBatch(shared_model(model), [engine.matrix])
-    latent = encoded.observe([0], [state])[0]
-    goals = summarise(encoded, [slot for slot in latent.slots if slot.role == Role.GOAL])
-    return Embedding(latent.vectors[0].numpy(), goals.numpy())
+
+def embed(engine: Stepper | Sequence[Stepper], model: ModelPath = None) -> Embedding | list[Embedding]:
+    """The summary vectors of an engine's present state, and of its open goals. Many go as one batch."""
+    from d2p.model.networks import shared_model
+    from d2p.model.world.embedding import embeddings
+
+    steppers = [engine] if isinstance(engine, Stepper) else list(engine)
+    found = embeddings(shared_model(model), [(one.matrix, one.state()) for one in steppers])
+    batch = [Embedding(*vectors) for vectors in found]
+    return batch[0] if isinstance(engine, Stepper) else batch

@@ -37,6 +37,7 @@ class Result:
     countermodel: Interpretation | None = None
     reason: str = ""  # Why it gave up.
     counters: dict[str, float] = field(default_factory=dict, compare=False)  # How far each strategy came.
+    strategy: tuple[str, ...] = field(default=(), compare=False)  # That had the last turn, outermost first.
     trace: Trace | None = field(default=None, compare=False, repr=False)
     notes: tuple[Note, ...] = ()  # On doubtful readings of the problem.
 
@@ -72,10 +73,12 @@ def prove(
     bonus: Bonus | None = None,
     horizon: int | None = None,
     trace: bool = False,
+    policy: object = None,
+    seed: int = 0,
 ) -> Result:
     """Proves a problem, or the file at a path. With neither limit given, it has ten seconds."""
     tuning = Tuning(selection, exploration, bonus, horizon)
-    chosen = make_planner(planner, model, settings, simulations, workers, tuning, trace)
+    chosen = make_planner(planner, model, settings, simulations, workers, tuning, trace, policy, seed)
     if isinstance(problem, Problem):
         return attempt(problem.name, lambda _: problem, chosen, new_budget(time, inferences))
     return attempt(
@@ -110,5 +113,5 @@ def attempt(name: str, read: Callable[[Budget], Problem], planner: Planner, budg
             case _:
                 result = replace(result, status="ResourceOut")
     if engine is not None:
-        result = replace(result, counters=engine.counters(), trace=engine.trace())
+        result = replace(result, counters=engine.counters(), strategy=engine.at_work(), trace=engine.trace())
     return replace(result, inferences=min(budget.inferences, budget.inference_limit), seconds=budget.seconds)

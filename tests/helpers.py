@@ -19,6 +19,10 @@ def run_d2p(*arguments, stdin=None, **options):
     return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=300, **options)
 
 
+def text_of(problem):
+    return "\n".join(map(repr, problem.statements))
+
+
 def example(name):
     return d2p.load(examples()[name].file)
 

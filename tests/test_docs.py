@@ -39,7 +39,7 @@ def test_the_tutorial_prints_what_it_shows_up_to_its_training(tmp_path):
 
 
 def test_the_engine_and_the_planner_of_the_extending_page_prove(monkeypatch):
-    engine, planner, line, use, _ = blocks_of("extending.md")
+    _, engine, planner, line, use, _ = blocks_of("extending.md")
     module = ModuleType("d2p.engines.random_walk")
     exec(engine + planner, vars(module))
     monkeypatch.setitem(sys.modules, module.__name__, module)

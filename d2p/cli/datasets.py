@@ -1,10 +1,23 @@
 """d2p data."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from d2p.cli.arguments import SET_HELP, Commands, Options, add_command, positive_int, seed_number
+from d2p.cli.arguments import (
+    SET_HELP,
+    Commands,
+    Options,
+    add_command,
+    announce_compilation,
+    positive_int,
+    seed_number,
+)
+from d2p.cli.proving import add_search
 from d2p.cli.tables import print_figures
 from d2p.errors import InputError
+from d2p.search.registry import abouts
 
 _MOST_GENERATED = 100_000
 
@@ -25,6 +38,11 @@ def register(commands: Commands) -> None:
     add("--library", metavar="SET", help="more problems to take axioms from")
     add("--out", type=Path, required=True, metavar="FOLDER")
     add("--seed", type=seed_number, default=0, metavar="N")
+    for export in (traces, embeddings):
+        parser = add_command(actions, export.__name__, export)
+        parser.add_argument("set", metavar="SET", help=SET_HELP)
+        parser.add_argument("--out", type=Path, required=True, metavar="F.parquet")
+        add_search(parser, abouts())
 
 
 def overview(options: Options) -> None:
@@ -81,3 +99,42 @@ def harden(options: Options) -> None:
     files, library = open_set(options.set), open_set(options.library) if options.library else {}
     write_hardened(files, library.values(), options.seed, options.out)
     print(f"Wrote {len(files)} problems to {options.out}")
+
+
+def traces(options: Options) -> None:
+    """Search each problem of a set, and write what the last strategy selected as a Parquet table."""
+    announce_compilation()
+    from d2p.export.arrays import TRACE_COLUMNS, trace_columns
+
+    _export(options, TRACE_COLUMNS, trace_columns, records=True)
+
+
+def embeddings(options: Options) -> None:
+    """Prove each problem of a set, and write the vectors of the states and goals as a Parquet table."""
+    announce_compilation()
+    from d2p.export.arrays import EMBEDDING_COLUMNS, embedding_columns
+    from d2p.model.networks import load_model
+
+    _export(options, EMBEDDING_COLUMNS, partial(embedding_columns, load_model(options.model)))
+
+
+def _export(
+    options: Options, kinds: Mapping[str, Any], columns_of: Callable[..., Any], records: bool = False
+) -> None:
+    from d2p.data.sets import open_set
+    from d2p.export.arrays import write_table
+    from d2p.measure.conditions import Conditions
+    from d2p.measure.evaluation import planner_of
+    from d2p.prover import new_budget
+    from d2p.search.own_policy import PolicyFile
+
+    if options.out.suffix != ".parquet":
+        raise InputError(f"--out is a Parquet table, so its name ends in .parquet, unlike {options.out}")
+    conditions, problems = (
+        Conditions(*[getattr(options, n) for n in Conditions._fields]),
+        open_set(options.set),
+    )
+    planner = planner_of(conditions, PolicyFile.read(options.policy) if options.policy else None, records)
+    search = planner, partial(new_budget, options.time, options.inferences)
+    rows, written = write_table(options.out, problems, search, kinds, columns_of)
+    print(f"Wrote {rows:,} rows, from {written:,} of {len(problems):,} problems, to {options.out}")

@@ -52,6 +52,11 @@ def register_table(benchmarks: Commands) -> None:
     add(
         "--model", action="append", metavar="M", help="a checkpoint, a run or `shipped`; repeat it to compare"
     )
+    add(
+        "--seeds", type=positive_int, default=1, metavar="N", help="gives the mean and the range over so many"
+    )
+    add("--csv", type=Path, metavar="FILE", help="write the table there too")
+    add("--latex", type=Path, metavar="FILE", help="write the table there too, as a tabular")
     add_workers(parser)
     _add_fresh(parser)
     add_json(parser)
@@ -91,8 +96,10 @@ def table(options: Options) -> None:
     """Problems proved by every planner and peer, and a plot against time. It resumes as `eval` does."""
     announce_compilation()
     from d2p.executor import open_executor
+    from d2p.export.latex import table_as_latex
     from d2p.measure.conditions import Conditions
     from d2p.measure.table import Comparison, installed
+    from d2p.system.files import as_csv, write_atomically
 
     times = options.time or ([] if options.inferences else [1.0])
     limits = [Conditions(inferences=limit) for limit in options.inferences]
@@ -100,7 +107,12 @@ def table(options: Options) -> None:
     planners = options.planners or installed(_CONTESTANTS)
     with open_executor(options.workers, options.ray) as executor:
         comparison = Comparison(
-            planners, limits, executor, options.out, options.fresh, options.model or [None]
+            planners, limits, executor, options.out, options.fresh, options.model or [None], options.seeds
         )
         rows = comparison.table(options.sets, options.problems)
     print_figures(rows, options.json)
+    cells = [list(rows[0]), *[list(row.values()) for row in rows]]
+    for file, write in ((options.csv, as_csv), (options.latex, table_as_latex)):
+        if file is not None:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(file, write(cells).encode())

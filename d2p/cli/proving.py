@@ -20,6 +20,7 @@ from d2p.cli.arguments import (
     announce_compilation,
     positive_float,
     positive_int,
+    seed_number,
 )
 from d2p.data.examples import find_problem
 from d2p.errors import D2PError, InputError
@@ -70,6 +71,8 @@ def add_search(parser: argparse.ArgumentParser, planners: Mapping[str, str]) -> 
     about = "; ".join(f"{name}: {about}" for name, about in planners.items())
     add("--planner", choices=planners, default="auto", metavar="P", help=about)
     add_model(parser)
+    add("--policy", metavar="FILE.py:NAME", help="your own policy, in place of the model's")
+    add("--seed", type=seed_number, metavar="N", help="of the searches that draw at random (default: 0)")
     add(
         "--settings",
         metavar="LIST",
@@ -130,12 +133,13 @@ def prove(options: Options) -> None:
         typed = standard_input(options.file)
         announce_compilation()
         from d2p.prover import attempt, new_budget
+        from d2p.search.own_policy import PolicyFile
         from d2p.search.planners import make_planner
 
         tuning = Tuning(*[getattr(options, name) for name in Tuning._fields])
-        planner = make_planner(
-            options.planner, options.model, options.settings, options.simulations, options.workers, tuning
-        )
+        chosen = options.planner, options.model, options.settings, options.simulations, options.workers
+        policy = PolicyFile.read(options.policy).load() if options.policy else None
+        planner = make_planner(*chosen, tuning, policy=policy, seed=options.seed or 0)
         budget = new_budget(options.time, options.inferences)
         result = attempt(name, lambda budget: read_problem(options.file, typed, budget), planner, budget)
     except D2PError as error:

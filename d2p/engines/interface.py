@@ -5,7 +5,7 @@ that function, and from there the prover, training and evaluation reach the engi
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,12 +17,15 @@ from d2p.engines.records import Floats, Ints
 from d2p.engines.tableau.episodes import checked_proof
 from d2p.engines.tableau.leancop_settings import LeancopSettings
 from d2p.engines.tableau.matrix import Matrix
+from d2p.engines.tableau.state import State
 from d2p.logic.interpretation import Interpretation
 from d2p.logic.terms import Literal
 from d2p.proof.checker import check_proof
 from d2p.proof.lemmas import Lemma, Proof
 
 Answer = TypeVar("Answer")
+Judgement = tuple[dict[int, float], float]  # Priors, and a value.
+Judge = Callable[[Sequence[State]], list[Judgement]]
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,10 @@ class Policy:
         """The weight of each of `auto`'s strategies, by name, given their usual ones. All are positive."""
         return weights
 
+    def judge(self, matrix: Matrix) -> Judge | None:
+        """For tree search and greedy play, in place of the world model's actor and critic."""
+        return None
+
 
 def once(ask: Callable[[Budget], Answer]) -> Callable[[Budget], Answer]:
     """For prices that several strategies use. The first to want them pays, from its own budget."""
@@ -144,6 +151,7 @@ class Setup:
     restarts: bool = True  # Whether short searches are tried beside the long ones.
     records: bool = False  # Whether to keep a trace.
     settings: LeancopSettings | None = None
+    seed: int = 0  # Of whatever a search draws at random.
 
 
 class Strategy(NamedTuple):

@@ -4,7 +4,7 @@ Every row is a paragraph, so formulas break across lines and proofs across pages
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from d2p.export.tree import Drawing, Point, closure_mark, drawing_of
 from d2p.logic.textbook.signs import DENIALS, LATEX_NAMES, OPERATORS
@@ -72,6 +72,14 @@ def proof_as_latex(proof: Proof) -> str:
     title = rf"\section*{{{_escaped(proof.form.problem.name)}: {proof.status}}}"
     tableau = _tableau(drawing) if (drawing := drawing_of(proof)) else ()
     return "\n".join([_OPENING, title, *_outline(outline_of(proof)), *tableau, "\\end{document}\n"])
+
+
+def table_as_latex(rows: Sequence[Sequence[object]]) -> str:
+    """The first row is the headings. It needs no package."""
+    lines = [" & ".join(_escaped("" if cell is None else str(cell)) for cell in row) + r" \\" for row in rows]
+    begin = rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}"
+    table = [begin, r"\hline", lines[0], r"\hline", *lines[1:], r"\hline", r"\end{tabular}", ""]
+    return "\n".join(table).replace("\\B\n", "")
 
 
 def _outline(outline: Outline) -> Iterator[str]:

@@ -25,6 +25,8 @@ class Conditions(NamedTuple):
     exploration: float | None = None
     bonus: Bonus | None = None
     horizon: int | None = None
+    policy: str | None = None  # As FILE.py:NAME.
+    seed: int | None = None
 
     @property
     def tuning(self) -> Tuning:
@@ -42,11 +44,12 @@ class Conditions(NamedTuple):
     def stamp(self) -> dict[str, Any]:
         """Results with equal stamps may share a file. The model and the code count by their contents."""
         from d2p.model.checkpoint import read_checkpoint
+        from d2p.search.own_policy import PolicyFile
 
-        stamp = self._replace(model=None)._asdict()
+        stamp = self._replace(model=None, seed=self.seed or None)._asdict()
         self.tuning.check(self.planner)
         if peer := PEERS.get(self.planner):
-            if self.inferences is not None or self.settings is not None:
+            if (self.inferences, self.settings, self.policy) != (None, None, None):
                 raise InputError(
                     f"{peer.title} takes --time only: it has other inferences and settings than D2P"
                 )
@@ -61,6 +64,8 @@ class Conditions(NamedTuple):
         if self.uses_model:
             weights = read_checkpoint(self.model).weights
             stamp["model"] = digest(weights[name].tobytes() for name in sorted(weights))
+        if self.policy is not None:
+            stamp["policy"] = digest(part.encode() for part in PolicyFile.read(self.policy)[1:])
         return {name: value for name, value in stamp.items() if value is not None}
 
 

@@ -23,11 +23,13 @@ from d2p.output import summary
 from d2p.proof.countermodels.printed import model_as_json
 from d2p.proof.json_format import proof_as_json
 from d2p.prover import Result, attempt, new_budget
+from d2p.search.own_policy import PolicyFile
 from d2p.search.planners import Planner, make_planner
 
 
-def planner_of(conditions: Conditions) -> Planner:
-    return make_planner(*conditions[:4], tuning=conditions.tuning)
+def planner_of(conditions: Conditions, policy: PolicyFile | None = None, records: bool = False) -> Planner:
+    own, seed = policy.load() if policy else None, conditions.seed or 0
+    return make_planner(*conditions[:4], tuning=conditions.tuning, records=records, policy=own, seed=seed)
 
 
 class Evaluator:
@@ -37,16 +39,17 @@ class Evaluator:
         self.conditions, self._keeps_proofs = conditions, keeps_proofs
         is_own = conditions.uses_model and conditions.model is not None
         self._checkpoint = read_checkpoint(conditions.model) if is_own else None
+        self._policy = PolicyFile.read(conditions.policy) if conditions.policy else None
         if conditions.planner not in PEERS:
-            planner_of(conditions)  # Refuses bad conditions, and compiles once for all workers.
+            planner_of(conditions, self._policy)  # Refuses bad conditions, and compiles once for all workers.
 
     @cached_property
     def _planner(self) -> Planner:
         if self._checkpoint is None:
-            return planner_of(self.conditions._replace(model=None))
+            return planner_of(self.conditions._replace(model=None), self._policy)
         with tempfile.TemporaryDirectory() as folder:
             self._checkpoint.write(Path(folder))
-            return planner_of(self.conditions._replace(model=folder))
+            return planner_of(self.conditions._replace(model=folder), self._policy)
 
     def __call__(self, job: tuple[str, ProblemSource]) -> Record:
         (name, source), conditions = job, self.conditions

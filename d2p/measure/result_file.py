@@ -30,6 +30,8 @@ def usual_file(set_name: str, conditions: Conditions, folder: Path | None = None
     parts += [f"{name}={value}" for name, value in conditions.tuning._asdict().items() if value is not None]
     if conditions.uses_model and conditions.model is not None:
         parts.append(short_name(conditions.model))
+    parts += [conditions.policy.rpartition(":")[2]] if conditions.policy else []
+    parts += [f"seed={conditions.seed}"] if conditions.seed else []
     name = re.sub(r"[ ,]", "", "-".join(parts))
     return (folder or results_folder()) / short_name(set_name) / f"{name}.jsonl"
 

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from d2p.data.sets import open_set, short_name
@@ -15,7 +16,7 @@ from d2p.measure.evaluation import sample_of
 from d2p.measure.peers import PEERS
 from d2p.measure.plot import printed
 from d2p.measure.result_file import evaluate_into, usual_file
-from d2p.measure.results import Record, proved, proved_against_time
+from d2p.measure.results import VERDICTS, Record, proved_against_time
 from d2p.system.files import write_atomically
 
 log = logging.getLogger(__name__)
@@ -35,6 +36,10 @@ def installed(planners: Iterable[str]) -> list[str]:
     return usable
 
 
+def _count(records: Sequence[Record], verdict: str) -> int:
+    return sum(VERDICTS.get(record["status"]) == verdict for record in records)
+
+
 @dataclass(frozen=True)
 class Comparison:
     planners: Sequence[str]
@@ -43,6 +48,7 @@ class Comparison:
     folder: Path | None = None
     fresh: bool = False
     models: Sequence[str | None] = (None,)
+    seeds: int = 1
 
     def table(self, set_names: Sequence[str], sample: int | None) -> list[dict[str, Any]]:
         """A row for each planner, and a column for each set and limit. A peer has no limit on inferences."""
@@ -57,12 +63,25 @@ class Comparison:
             for limit in self.limits:
                 column = f"{short_name(name)} ({len(wanted):,}), {limit.limits}"
                 log.info("%s", column)
-                results = self._results(name, problems, wanted, limit)
-                for label, row in rows.items():
-                    row[column] = len(proved(results[label])) if label in results else None
+                runs = [
+                    self._results(name, problems, wanted, limit._replace(seed=n)) for n in range(self.seeds)
+                ]
+                for verdict, heading in (("proved", column), ("disproved", f"{column}, disproved")):
+                    counts = {label: [_count(run[label], verdict) for run in runs] for label in runs[0]}
+                    if verdict == "proved" or any(map(any, counts.values())):
+                        for label, row in rows.items():
+                            row |= self._cells(heading, counts.get(label))
                 if limit.time is not None:
-                    self._plot(name, limit, results, column)
+                    self._plot(name, limit, runs[0], column)
         return list(rows.values())
+
+    def _cells(self, heading: str, counts: list[int] | None) -> dict[str, Any]:
+        if self.seeds == 1:
+            return {heading: counts[0] if counts else None}
+        figures = (round(fmean(counts), 1), min(counts), max(counts)) if counts else (None,) * 3
+        return {
+            f"{heading}, {name}": figure for name, figure in zip(("mean", "min", "max"), figures, strict=True)
+        }
 
     def _contestants(self) -> dict[str, Conditions]:
         """With several models, a planner that uses one has a row for each."""
@@ -84,7 +103,8 @@ class Comparison:
         results = {}
         for label, contestant in self._contestants().items():
             if contestant.planner not in PEERS or limit.inferences is None:
-                conditions = contestant._replace(time=limit.time, inferences=limit.inferences)
+                seed = None if contestant.planner in PEERS else limit.seed
+                conditions = contestant._replace(time=limit.time, inferences=limit.inferences, seed=seed)
                 file = usual_file(name, conditions, self.folder)
                 results[label] = evaluate_into(file, problems, conditions, self.executor, wanted, self.fresh)
         return results

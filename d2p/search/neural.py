@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from d2p.budget import Budget
-from d2p.engines.interface import GaveUp, Outcome, Refuted, Strategy
+from d2p.engines.interface import GaveUp, Judge, Outcome, Refuted, Strategy
 from d2p.engines.tableau.kernel import Kernel
 from d2p.engines.tableau.matrix import Matrix
 from d2p.engines.tableau.steppers import open_stepper
@@ -36,14 +36,15 @@ def tree_search(
     start: Sequence[int] = (),
     bonus: Selection | None = None,
     engine: str = "kernel",
+    judge: Judge | None = None,
 ) -> TreeSearch:
-    """MCTS, ready to run. Without a model, it has a uniform prior and no critic.
+    """MCTS, ready to run. A `judge` takes the model's place. With neither, it has a uniform prior.
 
     Its root is the state after the actions `start`, and its lines go on from there.
     """
     real = open_stepper(engine, matrix)
-    if model is None:
-        return TreeSearch(RealSimulator(real, uniform_judge, budget, start), batch, bonus)
+    if judge or model is None:
+        return TreeSearch(RealSimulator(real, judge or uniform_judge, budget, start), batch, bonus)
     encoded = read_problems(model, [matrix], budget)
     if dream:
         return TreeSearch(DreamSimulator(encoded, real, budget, start), batch, bonus)
@@ -55,8 +56,9 @@ class TreeEngine(Episodic):
         super().__init__(matrix, setup.records)
         self._most = min(setup.simulations, budget.inferences_left)
         bonus = selection_rule(setup.tuning.selection, setup.tuning.exploration, self._most)
+        judge = None if is_dreamed else setup.policy.judge(matrix)
         self._search = tree_search(
-            setup.model, matrix, budget, dream=is_dreamed, bonus=bonus, engine=setup.stepper
+            setup.model, matrix, budget, dream=is_dreamed, bonus=bonus, engine=setup.stepper, judge=judge
         )
 
     def run(self, budget: Budget, inferences: int) -> None:
@@ -84,12 +86,14 @@ class GreedyEngine(Episodic):
     def __init__(self, matrix: Matrix, setup: EpisodeSetup, _: Budget) -> None:
         super().__init__(matrix, setup.records)
         assert setup.model is not None
-        self._model, self._rng = setup.model, np.random.default_rng(0)
+        self._model, self._rng = setup.model, np.random.default_rng(setup.seed)
+        self._own_judge = setup.policy.judge(matrix)
         self._rounds, self._own = 0, list[int]()
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
         if self._rounds % _ROUNDS_PER_READING == 0:
-            self._judge = for_one_problem(single_judge(read_problems(self._model, [self._matrix], budget)))
+            judge = self._own_judge or single_judge(read_problems(self._model, [self._matrix], budget))
+            self._judge = for_one_problem(judge)
         epsilons = [_EPSILON] * _EPISODES_AT_ONCE if self._rounds else [0.0]
         steppers = [Kernel(self._matrix) for _ in epsilons]
         play(steppers, self._judge, epsilons, self._rng, budget)

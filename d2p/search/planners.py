@@ -12,6 +12,7 @@ from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import InputError
 from d2p.model.checkpoint import read_checkpoint
 from d2p.search.options import MAX_SIMULATIONS, MAX_WORKERS, Tuning
+from d2p.search.own_policy import OwnPolicy
 from d2p.search.premise_selection import with_selections
 from d2p.search.registry import entry_of, takers_of
 from d2p.search.schedule import scheduled
@@ -30,7 +31,6 @@ class EpisodeSetup(Setup):
     episodes: int | None = None
     tuning: Tuning = Tuning()  # noqa: RUF009
     stepper: str = "kernel"
-    seed: float = 0
 
 
 class Planner(NamedTuple):
@@ -65,6 +65,8 @@ def make_planner(
     workers: int = 1,
     tuning: Tuning = Tuning(),  # noqa: B008
     records: bool = False,
+    policy: object = None,
+    seed: int = 0,
 ) -> Planner:
     """`settings` are leanCoP's. With any planner but `leancop`, they ask for its search, compiled."""
     takes = entry_of(name).takes
@@ -80,8 +82,12 @@ def make_planner(
         settings = DEFAULT_SETTINGS if settings is None else settings
     elif settings is not None:
         name = "unguided"
+    if policy is not None and ("model" not in entry_of(name).takes or name == "dream"):
+        takers = ", ".join(taker for taker in takers_of("model") if taker != "dream")
+        raise InputError(f"a policy guides the planners {takers}, not {name}")
     setup = EpisodeSetup(
-        policy=read_checkpoint(model).policy() if "model" in takes else Policy(),
+        policy=read_checkpoint(model).policy() if "model" in entry_of(name).takes else Policy(),
+        seed=seed,
         workers=workers,
         records=records,
         settings=None if settings is None else parse_settings(settings),
@@ -90,7 +96,9 @@ def make_planner(
         tuning=tuning,
     )
     warm_up(name, setup)
-    return planner_named(name, setup)
+    return planner_named(
+        name, setup if policy is None else replace(setup, policy=OwnPolicy(policy, setup.policy))
+    )
 
 
 def _world_model(path: str | os.PathLike[str] | None) -> "Model":

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from d2p.budget import Budget
+from d2p.engines.interface import Judge, Judgement
 from d2p.engines.tableau.state import State, Stepper
 from d2p.model.world.encoded_batch import fits
-from d2p.search.mcts.real import Judge, Judgement, step_within, uniform_judge
+from d2p.search.mcts.real import step_within, uniform_judge
 
 STEP_LIMIT = 48
 

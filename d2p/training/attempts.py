@@ -157,7 +157,7 @@ class Attempter:
             episodes=queries.episodes,
             tuning=Tuning(queries.selection, None, queries.bonus, queries.step_limit),
             stepper=queries.engine,
-            seed=rng.random(),
+            seed=int(rng.integers(2**62)) if method.teaches else 0,
         )
 
     def _play(

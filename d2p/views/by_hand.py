@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from d2p.budget import Budget
+from d2p.engines.interface import Judge
 from d2p.engines.tableau.kernel import Kernel
 from d2p.engines.tableau.matrix import Matrix
 from d2p.engines.tableau.state import Role, State
 from d2p.logic.notation import Notation
-from d2p.search.mcts.real import Judge, is_too_large, step_within
+from d2p.search.mcts.real import is_too_large, step_within
 
 Line = tuple[int, ...]
 TOO_LARGE = "too large for the model"

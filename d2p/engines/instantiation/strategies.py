@@ -26,7 +26,7 @@ def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
         return Instantiation(matrix, prices(budget), InstantiationParameters(), setup.records)
 
     def restarts(stream: int, budget: Budget) -> Engine:
-        rng = np.random.default_rng(stream)
+        rng = np.random.default_rng([stream, setup.seed])
         return InSequence(_short_searches(matrix, prices(budget), plain(budget), rng, setup.records))
 
     streams = range(max(1, setup.workers - 1) * setup.restarts)

@@ -2,11 +2,22 @@
 
 import math
 
-from d2p.engines.prices import CLAUSE_FEATURES, CLAUSE_WIDTH
+import numpy as np
+
+from d2p.engines.clause_set import ClauseSet
+from d2p.engines.prices import CLAUSE_FEATURES, CLAUSE_WIDTH, ClausePrices
 from d2p.engines.records import Records
 from d2p.engines.saturation.state import COPY, NEW, POSITIVE, RESOLUTION, SUPERPOSITION, Saturation
 from d2p.logic.terms import EQUALITY
 from d2p.system.compiled import inlined, subroutine
+
+
+def plain_clause_prices(clause_set: ClauseSet) -> ClausePrices:
+    """A clause's price is its number of symbols. They use only the first place of each vector."""
+    rows = 2 * (1 + len(clause_set.arities)), len(clause_set.code.clauses), CLAUSE_FEATURES
+    symbols, clauses, features = (np.zeros((count, CLAUSE_WIDTH), np.float32) for count in rows)
+    symbols[:, 0] = 1
+    return ClausePrices(symbols, clauses, features, np.eye(CLAUSE_WIDTH, dtype=np.float32)[0])
 
 
 @inlined

@@ -81,7 +81,7 @@ def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
         return Superposition(matrix, parameters, prices(budget), setup.records)
 
     def restarts(budget: Budget) -> Engine:
-        return InSequence(_short_searches(matrix, prices(budget), setup.records))
+        return InSequence(_short_searches(matrix, prices(budget), setup))
 
     found = [Strategy(name, partial(long, p), weight, delay) for name, (weight, delay, p) in LONG.items()]
     found.append(Strategy("restarts", restarts, _RESTART_WEIGHT, _RESTART_DELAY))
@@ -94,9 +94,9 @@ def _has_only_unit_equations(matrix: Matrix) -> bool:
     return all(len(literals) == 1 and literals[0].atom[0] == EQUALITY for literals in own)
 
 
-def _short_searches(matrix: Matrix, prices: ClausePrices | None, records: bool) -> Iterator[Engine]:
+def _short_searches(matrix: Matrix, prices: ClausePrices | None, setup: Setup) -> Iterator[Engine]:
     """Most problems that yield at all yield quickly to some parameters, so these are drawn at random."""
-    rng = Random(0)
+    rng = Random(setup.seed)
 
     def queue() -> Queue:
         return Queue(
@@ -127,6 +127,6 @@ def _short_searches(matrix: Matrix, prices: ClausePrices | None, records: bool) 
             is_careful=is_careful,
             most_inferences=_FIRST_RESTART_INFERENCES * _RESTART_GROWTH**number,
         )
-        yield (engine := Superposition(matrix, parameters, prices, records))
+        yield (engine := Superposition(matrix, parameters, prices, setup.records))
         if not engine.has_room:
             return

@@ -7,9 +7,11 @@ import numpy as np
 from gymnasium import spaces
 
 from d2p.engines.tableau.episodes import checked_proof
+from d2p.engines.tableau.padded_rows import PaddedRows
 from d2p.engines.tableau.state import Role, State, Stepper
 
 Observation = dict[str, Any]
+_PADDED_SLOTS, _PADDED_TOKENS = 512, 8_192
 
 
 class ConnectionEnv(gymnasium.Env[Observation, int]):
@@ -29,8 +31,8 @@ class ConnectionEnv(gymnasium.Env[Observation, int]):
         self.action_space = spaces.Discrete(self._actions)  # type: ignore[assignment]
         self.observation_space = spaces.Dict(
             action_mask=spaces.MultiBinary(self._actions),
-            slots=spaces.Sequence(spaces.Box(0, highest, dtype=np.int64), stack=True),
-            tokens=spaces.Sequence(spaces.Box(-largest, len(matrix.arities), (1,), np.int64), stack=True),
+            slots=PaddedRows(spaces.Box(0, highest, dtype=np.int64), _PADDED_SLOTS),
+            tokens=PaddedRows(spaces.Box(-largest, len(matrix.arities), (1,), np.int64), _PADDED_TOKENS),
         )
 
     def reset(

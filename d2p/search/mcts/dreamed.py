@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import torch
 
 from d2p.budget import Budget
+from d2p.engines.interface import Judge, Judgement
 from d2p.engines.tableau.state import State, Stepper
 from d2p.errors import LimitExceeded
 from d2p.model.world.behaviour import options_of, value_logits
 from d2p.model.world.encoded_batch import EncodedBatch, fits
 from d2p.model.world.environment import Recall, imagine
 from d2p.model.world.latent import LatentState
-from d2p.search.mcts.real import Judge, Judgement
 from d2p.search.mcts.tree import Leaf
 
 

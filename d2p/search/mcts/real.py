@@ -1,14 +1,12 @@
 """The real calculus as a world for MCTS."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from d2p.budget import Budget
+from d2p.engines.interface import Judge, Judgement
 from d2p.engines.tableau.state import State, Stepper
 from d2p.errors import LimitExceeded
 from d2p.search.mcts.tree import Leaf
-
-Judgement = tuple[dict[int, float], float]  # Priors, and a value.
-Judge = Callable[[Sequence[State]], list[Judgement]]
 
 
 def uniform_judge(states: Sequence[State]) -> list[Judgement]:
