@@ -1,7 +1,5 @@
 """Streamlit's command line, as `d2p explore` starts it."""
 
-import sys
-
 from streamlit import net_util
 from streamlit.web import cli
 
@@ -15,5 +13,4 @@ def distrust_outer_addresses() -> None:
 
 if __name__ == "__main__":
     distrust_outer_addresses()
-    # A widget that has a default gets its remembered value through the session's state, on purpose.
-    cli.main([*sys.argv[1:], "--global.disableWidgetStateDuplicationWarning=true"], "streamlit")
+    cli.main(prog_name="streamlit")

@@ -63,7 +63,7 @@ def main() -> None:
         ).start()
         while evaluation.is_running:
             light.wait_for_timeout(1000)
-        run = Launch("starter", runs_folder() / "first", "quick", 2).start()
+        run = Launch("starter", runs_folder() / "first", "default", 2).start()
         while run.status().is_active:
             light.wait_for_timeout(1000)
         tour(light, dark, address)

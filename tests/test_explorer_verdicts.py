@@ -225,7 +225,7 @@ def test_a_new_run_keeps_its_presets_settings_unless_they_are_typed_over(tmp_pat
         next(box for box in app.text_input if box.label == "Run name").input(name)
         for key, value in typed.items():
             app.number_input(key).set_value(value)
-        click(app, "Start training")
+        click(app, "Improve the prover on this set")
         config = json.loads((runs_folder() / name / "run.json").read_text())["config"]
         assert (config["seed"], config["minutes"], config["workers"]) == expected
 

@@ -1,7 +1,6 @@
 """Training that makes `auto` better: its shares, hindsight, the headline, and what a run keeps."""
 
 import re
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -145,6 +144,7 @@ def test_the_run_keeps_its_best_model_and_the_headline_is_that_models():
 
     config, start = load_preset("default"), {"a": 800, "b": 800}
     validation, progress = Validation(SimpleNamespace(auto_attempts=attempts), config, None, None), Progress()
+    validation.begin(start, None, progress)
     for weights, is_kept, headline in [
         ({"a": 1}, False, (2, 1)),
         ({"a": 200, "b": 200}, True, (2, 4)),
@@ -153,8 +153,8 @@ def test_the_run_keeps_its_best_model_and_the_headline_is_that_models():
         ({"a": 225, "b": 225}, False, (2, 800 / 210)),  # Small losses do not add up.
         ({"a": 800, "b": 800, "c": 9_000}, True, (3, 1)),
     ]:
-        figures, kept = validation.auto(weights, start, progress := replace(progress))
-        assert kept == is_kept and Headline.in_line(figures) == pytest.approx((3, 2, *headline))
+        figures, kept = validation.auto(weights, progress)
+        assert kept == is_kept and Headline.in_metrics([figures]) == pytest.approx((3, 2, *headline))
 
 
 def test_the_terminal_ends_with_the_headline_and_the_command(tmp_path, problems):

@@ -19,6 +19,7 @@ STREAMLIT_SETTINGS = {
     "client.showErrorDetails": "type",
     "runner.postScriptGC": "false",  # With torch loaded, a collection takes longer than a page.
     "runner.magicEnabled": "false",
+    "global.disableWidgetStateDuplicationWarning": "true",  # That is how remembered input comes back.
     "theme.base": str(ASSETS / "theme.toml"),
 }
 # Any site can point a name of its own at 127.0.0.1, so the address alone keeps no browser out.

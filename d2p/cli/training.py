@@ -108,11 +108,7 @@ def train(options: Options) -> None:
 
 def _print_outcome(run: "RunFolder", proved: int) -> None:
     if headline := run.headline():
-        print(f"{headline}.")
-        if headline.after < headline.before:
-            print("That is fewer than before. The default preset keeps a run's best model, and not its last.")
-        elif headline.after == headline.before and headline.speed_up <= 1:
-            print("So far, training has not made it better on those.")
+        print(f"{headline}. {headline.warning}".strip())
     if proved:
         print(f"Proofs of {proved:,} problems are in {run.proofs_folder}, for `d2p check`.")
     print(f"Use the model with: d2p prove FILE --model {shlex.quote(str(run.path))}")
@@ -171,7 +167,7 @@ def _train_with_bar(trainer: "Trainer", run: "RunFolder") -> "Progress":
             latest.update(line)
             facts = [f"{bar.format_interval(line['seconds_left'])} left", f"step {line['step']}"]
             facts.append(f"{line['problems_proved']} proved")
-            if headline := Headline.in_line(latest):
+            if headline := Headline.in_metrics([latest]):
                 facts.append(str(headline))
             bar.unit = ", ".join(facts)
             bar.update(line["seconds"] / (line["seconds"] + line["seconds_left"]) - bar.n)

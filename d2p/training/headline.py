@@ -1,6 +1,6 @@
 """A run's headline: what `auto` decides of the held-out problems, beside the model that it started from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import geometric_mean
 from typing import Any, NamedTuple
 
@@ -19,9 +19,16 @@ class Headline(NamedTuple):
         return cls(problems, len(before), len(after), geometric_mean(ratios or [1]))
 
     @classmethod
-    def in_line(cls, line: Mapping[str, Any]) -> "Headline | None":
-        """Of a run's metrics."""
-        return cls(*[line[f"auto_{name}"] for name in cls._fields]) if "auto_after" in line else None
+    def in_metrics(cls, lines: Sequence[Mapping[str, Any]]) -> "Headline | None":
+        """The latest."""
+        measured = (line for line in reversed(lines) if "auto_after" in line)
+        return next((cls(*[line[f"auto_{name}"] for name in cls._fields]) for line in measured), None)
+
+    @property
+    def warning(self) -> str:
+        if self.after < self.before:
+            return "That is fewer than before: this run's settings keep its last model, and not its best."
+        return "So far, training has not made it better on those." * (self[2:] <= (self.before, 1))
 
     def figures(self) -> dict[str, float]:
         return {f"auto_{name}": value for name, value in self._asdict().items()}

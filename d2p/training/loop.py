@@ -33,7 +33,7 @@ from d2p.training.memory import release_free_memory, resident_megabytes
 from d2p.training.proof_log import FoundProof, ProofLog, found_proof, proofs_in
 from d2p.training.reconstructions import reconstruct
 from d2p.training.replay import ReplayBuffer
-from d2p.training.run_folder import RunFolder
+from d2p.training.run_folder import Proved, RunFolder
 from d2p.training.schedule import Progress, seconds_left, stage_seconds_left
 from d2p.training.share_examples import ShareExample
 from d2p.training.snapshot import Snapshot, read_snapshot
@@ -75,6 +75,7 @@ class Trainer:
         self._proofs.add(proofs_in(self._replay.to_json()))
         run.write_plan(self._plan)  # In the newest format, now that the folder is.
         run.drop_metrics_after(self.progress.step)
+        run.drop_torn_line()
         wants_board = self._plan.config.tensorboard
         self._board = open_board(run.path / "tensorboard", run.metrics()) if wants_board else None
         warm_up()
@@ -147,9 +148,9 @@ class Trainer:
         self._proofs.add(
             found_proof(found.key, found.solution, *when) for found in attempts if found.solution
         )
-        printed = {found.name: found.proof for found in attempts if found.proof}
-        for name, proof in printed.items():
-            self._run.keep_proof(name, str(proof))
+        printed = {found.name: found for found in attempts if found.proof}
+        for name, found in printed.items():
+            self._run.keep_proof(Proved(name, found.planner, when[1]), str(found.proof))
         self.progress.proved = [*self.progress.proved, *printed]
 
     def _note_searches(self, attempts: list[Attempt]) -> None:
@@ -180,7 +181,10 @@ class Trainer:
         if not is_due and seconds_left(self._plan.config, progress):
             return
         weights = self._checkpoint()
-        figures, is_kept = self._validation.auto(weights, self._first_weights(), progress)
+        if progress.before is None:
+            kept = read_checkpoint(self._run.path) if progress.stage else None
+            self._validation.begin(self._first_weights(), kept, progress)
+        figures, is_kept = self._validation.auto(weights, progress)
         self._figures.note(figures | self._validation.planners_alone(weights, progress))
         if is_kept and config.auto.problems and self.learner.is_finite():
             weights.write(self._run.path)
@@ -295,6 +299,7 @@ class Trainer:
         return proofs
 
     def _next_stage(self) -> None:
+        self._save()
         weights = [*self._starting_weights(), self._checkpoint()]
         self.progress.begin_next_stage()
         log.info("Stage %d of %d.", self.progress.stage + 1, len(self._plan.config.stages))

@@ -44,6 +44,12 @@ class RunStatus(NamedTuple):
         return self.state in ("starting", "training", "stopping")
 
 
+class Proved(NamedTuple):
+    problem: str
+    planner: str
+    seconds: float | None
+
+
 class Reconstruction(NamedTuple):
     """A goal in TPTP, and what the model decodes from its token latents and from its summary."""
 
@@ -60,6 +66,7 @@ class RunFolder:
         self.trainer_file, self.proofs_file = self.path / "trainer.safetensors", self.path / "proofs.jsonl"
         self.checkpoints_folder, self.proofs_folder = self.path / "checkpoints", self.path / "proofs"
         self._plan_file, self._metrics_file = self.path / "run.json", self.path / "metrics.jsonl"
+        self._proved_file = self.path / "proved.jsonl"
         self._samples_file, self.control = self.path / "samples.jsonl", RunControl(self.path)
 
     @property
@@ -119,13 +126,21 @@ class RunFolder:
         """As `d2p prove --json` prints a proof, and `d2p check` reads it."""
         return self.proofs_folder / f"{problem}.json"
 
-    def keep_proof(self, problem: str, printed: str) -> None:
-        self.proof_file(problem).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(self.proof_file(problem), printed.encode())
+    def keep_proof(self, proved: Proved, printed: str) -> None:
+        self.proof_file(proved.problem).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(self.proof_file(proved.problem), printed.encode())
+        append_lines(self._proved_file, [proved._asdict()], durably=False)
+
+    def proved(self) -> list[Proved]:
+        """Each problem that has a file in `proofs_folder`, in the order of finding."""
+        return list({line["problem"]: Proved(**line) for line in read_lines(self._proved_file)}.values())
+
+    def drop_torn_line(self) -> None:
+        write_atomically(self._proved_file, as_lines(one._asdict() for one in self.proved()))
 
     def headline(self) -> Headline | None:
         """Of the run's model."""
-        return next(filter(None, map(Headline.in_line, reversed(self.metrics()))), None)
+        return Headline.in_metrics(self.metrics())
 
     def checkpoints(self) -> dict[int, Path]:
         """By step, in order. Each folder serves as a model."""

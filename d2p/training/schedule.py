@@ -35,6 +35,7 @@ class Progress:
 
     def begin_next_stage(self) -> None:
         self.stage, self.first_problems, self.unguided_rate = self.stage + 1, 0, None
+        self.before = self.after = None  # A stage may validate on other terms.
         self.stage_step, self.stage_iteration, self.stage_seconds = self.step, self.iteration, self.seconds
 
 

@@ -28,25 +28,28 @@ class Validation:
                 figures[f"proved_held_out_{planner}"] = rate
         return figures
 
-    def auto(
-        self, weights: Checkpoint, start: Checkpoint, progress: Progress
-    ) -> tuple[dict[str, float], bool]:
+    def begin(self, start: Checkpoint, kept: Checkpoint | None, progress: Progress) -> None:
+        """`kept` is the model that earlier stages have left."""
+        progress.before = before = self._decided(start)[1]
+        progress.after = after = self._decided(kept)[1] if kept else before
+        progress.best_speed_up = Headline.of(0, before, after).speed_up
+
+    def auto(self, weights: Checkpoint, progress: Progress) -> tuple[dict[str, float], bool]:
         """The figures, and whether these weights become the run's model.
 
         In a run that trains `auto`, they do unless they are worse than its best. In any other, they do.
         """
-        if progress.before is None:
-            progress.before = progress.after = self._decided(start)[1]
+        assert progress.before is not None and progress.after is not None
         problems, decided = self._decided(weights)
         if not problems:
             return {}, True
-        latest, kept = Headline.of(problems, progress.before, decided), len(progress.after or {})
+        latest, kept = Headline.of(problems, progress.before, decided), len(progress.after)
         is_kept = not self._config.auto.problems or latest.is_as_good_as(kept, progress.best_speed_up)
         if is_kept:
             progress.best_speed_up = max(latest.speed_up, progress.best_speed_up * (latest.after == kept))
             progress.after = decided
         figures = {"latest_auto_decided": latest.after, "latest_auto_speed_up": latest.speed_up}
-        return Headline.of(problems, progress.before, progress.after or {}).figures() | figures, is_kept
+        return Headline.of(problems, progress.before, progress.after).figures() | figures, is_kept
 
     def _decided(self, weights: Checkpoint) -> tuple[int, dict[str, int]]:
         attempts = self._collection.auto_attempts(self._held_out, self._tasks, weights)

@@ -11,8 +11,7 @@ from d2p.errors import InputError
 from d2p.system.files import as_csv
 from d2p.training.launch import new_run, train_in_background, unused_run_path
 from d2p.training.presets import load_preset
-from d2p.training.proof_log import FoundProof
-from d2p.training.run_folder import RunFolder, RunPlan
+from d2p.training.run_folder import Proved, RunFolder, RunPlan
 
 LONGEST_NAME = 60
 
@@ -86,7 +85,14 @@ def held_out_test(plan: RunPlan, metrics: Metrics) -> HeldOutTest:
         (f" of {line['held_out_problems']:,.0f}" for line in metrics if "held_out_problems" in line), ""
     )
     about = f"share{count} proved in {plan.config.validation_inferences:,} inferences"
-    return HeldOutTest(about, plan.valid or f"a tenth of {plan.problems}", plan.config.split_seed)
+    problems = plan.valid or f"a tenth of {plan.problems}, or {plan.config.fewest_held_out}"
+    return HeldOutTest(about, problems, plan.config.split_seed)
+
+
+def auto_test(plan: RunPlan, metrics: Metrics) -> HeldOutTest:
+    count = next((f" of {line['auto_problems']:,.0f}" for line in metrics if "auto_problems" in line), "")
+    about = f"number{count} decided in {plan.config.auto.inferences:,} inferences"
+    return held_out_test(plan, metrics)._replace(about=about)
 
 
 def metrics_as_csv(runs: Mapping[str, Metrics]) -> str:
@@ -95,9 +101,10 @@ def metrics_as_csv(runs: Mapping[str, Metrics]) -> str:
     return as_csv([columns, *[map(line.get, columns) for line in lines]])
 
 
-def newly_proved(run: RunFolder) -> list[FoundProof]:
-    """Each problem's first proof, the latest first."""
-    first: dict[str, FoundProof] = {}
-    for proof in run.proofs():
-        first.setdefault(proof.problem, proof)
-    return list(first.values())[::-1]
+def newly_proved(run: RunFolder) -> list[Proved]:
+    """Each problem's first proof, the latest first. Up to format 3, a run kept only its tableaux."""
+    first = {
+        proof.problem: Proved(proof.problem, proof.planner, proof.seconds) for proof in run.proofs()[::-1]
+    }
+    first |= {one.problem: one for one in run.proved()}
+    return sorted(first.values(), key=lambda one: -(one.seconds or 0))

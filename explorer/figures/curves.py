@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
@@ -45,7 +45,25 @@ def curve(metrics: Metrics, name: str, against: str = "minutes") -> dict[str, An
     }
 
 
-def solve_rate_figure(runs: Runs, against: str, scale: str) -> go.Figure:
+class Yardstick(NamedTuple):
+    """What held-out problems are attempted by: a curve, and its baseline."""
+
+    title: str
+    curves: tuple[tuple[str, str], tuple[str, str]]  # A metric, and its name.
+    ticks: str
+
+
+BY_AUTO = Yardstick(
+    "Held-out problems decided by auto", (("auto_after", "its model"), ("auto_before", "at the start")), "d"
+)
+BY_TABLEAUX = Yardstick(
+    "Held-out problems proved by tableaux",
+    (("proved_held_out", "with the model"), ("proved_held_out_unguided", "unguided")),
+    ".0%",
+)
+
+
+def solve_rate_figure(runs: Runs, against: str, scale: str, by: Yardstick = BY_TABLEAUX) -> go.Figure:
     traces = [
         curve(metrics, name, against)
         | {
@@ -57,16 +75,13 @@ def solve_rate_figure(runs: Runs, against: str, scale: str) -> go.Figure:
             },
         }
         for index, (run, metrics) in enumerate(runs.items())
-        for name, guide, dash in (
-            ("proved_held_out", "with the model", "solid"),
-            ("proved_held_out_unguided", "unguided", "dash"),
-        )
+        for (name, guide), dash in zip(by.curves, ("solid", "dash"), strict=True)
     ]
     axes = {
         "xaxis": {"title": against, "rangemode": "nonnegative"},
-        "yaxis": {"title": scale, "tickformat": ".0%", "rangemode": "tozero"},
+        "yaxis": {"title": scale, "tickformat": by.ticks, "rangemode": "tozero"},
     }
-    return framed(go.Figure(traces, axes), "Held-out problems proved", 430)
+    return framed(go.Figure(traces, axes), by.title, 400)
 
 
 def replay_figure(metrics: Metrics) -> go.Figure:

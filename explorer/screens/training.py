@@ -17,8 +17,8 @@ NEW = "New run"
 heading(
     "Training",
     "",
-    "A {run} fills a {replay} with real episodes, learns from them, and is measured on {held-out} problems "
-    "beside {unguided} search.",
+    "A {run} attempts a set of problems, and learns from its proofs. It is measured on {held-out} problems, "
+    "beside the model that it started from.",
 )
 runs = models.runs()
 memory: dict[str, Any] = remembered("training", {"run": None, "compared": [], "view": VIEWS[0]})

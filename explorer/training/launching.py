@@ -23,25 +23,26 @@ _ORIGINS = ("A set", "Generate", "Upload")
 
 def launch_form() -> str | None:
     """Returns the name of a run that has just been started."""
-    left, right = st.columns(2, gap="large")
+    origin = switch("Problems", _ORIGINS, label_visibility="visible")
+    problems, preparation, prepare = {"A set": _a_set, "Generate": _generated, "Upload": _uploaded}[origin]()
+    action, (left, right) = st.container(), st.expander("Options").columns(2, gap="large")
     with left:
-        origin = switch("Problems", _ORIGINS, label_visibility="visible")
-        problems, preparation, prepare = {"A set": _a_set, "Generate": _generated, "Upload": _uploaded}[
-            origin
-        ]()
-        titles = {"": "A seeded tenth of them"} | sets.set_titles(sets.set_names())
+        titles = {"": "A seeded part of them"} | sets.set_titles(sets.set_names())
         held_out = st.selectbox(
             "Held-out problems",
             list(titles),
             format_func=lambda name: titles.get(name, name),
             **kept("held out"),
         )
-        tunes = st.checkbox(
-            "Start from the model in the sidebar, not from random weights", wrap=True, **kept("tunes")
-        )
+        starts = {
+            "As the preset says": None,
+            "The model in the sidebar": str(models.weights().file.parent),
+            "Random weights": "nothing",
+        }
+        start = starts[st.selectbox("Start from", list(starts), **kept("start from"))]
     with right:
-        presets = sorted(preset_names(), key=lambda name: (name != "quick", name != "full"))
-        about = "**quick** shows progress in minutes. **full** is the recipe of the shipped model. "
+        presets = sorted(preset_names(), key=lambda name: (name != "default", name != "quick"))
+        about = "**default** improves the shipped model. **quick** trains a small one from nothing. "
         about += "For other settings, type the path of a TOML file with lines such as "
         about += '`preset = "quick"` and `dream.horizon = 8`.'
         with st.container(horizontal=True):
@@ -74,7 +75,7 @@ def launch_form() -> str | None:
                 1,
                 os.cpu_count() or 1,
                 None,
-                placeholder=str(usual.workers or 1),
+                placeholder=str(usual.local_workers or 1),
                 help="Processes that collect episodes.",
                 **kept("workers"),
             )
@@ -88,11 +89,11 @@ def launch_form() -> str | None:
         seed,
         workers,
         sets.set_path(held_out) if held_out else None,
-        str(models.weights().file.parent) if tunes else None,
+        start,
     )
     st.caption("The same from a terminal:")
     st.code(preparation + launch.command, language=None, wrap_lines=True)
-    if not st.button("Start training", type="primary"):
+    if not action.button("Improve the prover on this set", type="primary"):
         return None
     prepare()
     started = launch.start().path.name
@@ -107,8 +108,8 @@ class _Problems(NamedTuple):
 
 
 def _a_set() -> _Problems:
-    names = ["starter", here().set, *sets.set_names(), *models.training_sets()]
-    return _Problems(sets.set_path(sets.set_choice("Training set", "training set", names, "starter")))
+    names = [here().set, "starter", *sets.set_names(), *models.training_sets()]
+    return _Problems(sets.set_path(sets.set_choice("Training set", "training set", names, here().set)))
 
 
 def _generated() -> _Problems:

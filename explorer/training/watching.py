@@ -6,16 +6,21 @@ from contextlib import suppress
 
 import streamlit as st
 
+from d2p.logic.problem import read_file
+from d2p.proof.reading import check_printed
+from d2p.training.headline import Headline
 from d2p.training.launch import train_in_background
 from d2p.training.run_control import LOG_FILE
 from d2p.training.run_folder import RunFolder, RunStatus
 from d2p.views.marking import marked_text
-from d2p.views.runs import delete_run, held_out_test, metrics_as_csv, newly_proved, plan_as_table
+from d2p.views.runs import auto_test, delete_run, held_out_test, metrics_as_csv, newly_proved, plan_as_table
 from explorer import library, sets
 from explorer.charts import chart, export_buttons
 from explorer.components import Row, table
 from explorer.figures.curves import (
     AXES,
+    BY_AUTO,
+    BY_TABLEAUX,
     THROUGHPUT,
     Runs,
     names_in,
@@ -114,26 +119,28 @@ def confirm_deletion(run: RunFolder) -> None:
 
 def _progress(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
     run = next(iter(runs.values()))
+    if headline := Headline.in_metrics(next(iter(metrics.values()))):
+        note(f"{headline}. {headline.warning}", "bad" if headline.after < headline.before else "good")
     left, right = st.columns([3, 2])
     with left:
-        if names_in(metrics, "proved_held_out"):
+        if names_in(metrics, "proved_held_out_unguided", "auto_after"):
             _solve_rates(runs, metrics)
         else:
-            note("No held-out problems have been attempted. A set of fewer than ten has none to spare.")
+            note("No held-out problems have been attempted.")
     with right:
         proofs = {proof.problem: proof for proof in newly_proved(run)}
         rows = [
-            Row(
-                [name, p.planner, str(len(p.actions)), "before" if p.seconds is None else _clock(p.seconds)],
-                name,
-            )
+            Row([name, p.planner, "before" if p.seconds is None else _clock(p.seconds)], name)
             for name, p in list(proofs.items())[:_MOST_LISTED]
         ]
         which = f"of the latest {len(rows)}" if len(proofs) > len(rows) else "for its proof"
         remark(f"{counted(len(proofs), 'problem')} proved by this run. Click one {which}.")
-        if name := table("Newly proved", ["problem", "planner", "actions", "found"], rows, height="440px"):
+        if name := table("Newly proved", ["problem", "planner", "found"], rows, height="400px"):
             here().open(sets.set_at(run.plan().problems), name)
-            library.open_stored_proof(proofs[name].actions, proofs[name].translation)
+            if (file := run.proof_file(name)).exists():
+                library.open_proof(check_printed(library.problem(), read_file(file)))
+            tableau = next(proof for proof in run.proofs() if proof.problem == name)
+            library.open_stored_proof(tableau.actions, tableau.translation)
 
 
 def _losses(metrics: Runs) -> None:
@@ -148,11 +155,14 @@ def _losses(metrics: Runs) -> None:
 
 
 def _solve_rates(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
-    tests = {held_out_test(run.plan(), metrics[name]) for name, run in runs.items()}
     above, buttons = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with buttons:
         against = switch("Against", list(AXES), format_func=str.title)
-        figure = solve_rate_figure(metrics, against, "share proved" if len(tests) > 1 else min(tests).about)
+        searches = {"auto": (BY_AUTO, auto_test), "tableaux": (BY_TABLEAUX, held_out_test)}
+        measured = [name for name, (by, _) in searches.items() if names_in(metrics, by.curves[1][0])]
+        by, test = searches[switch("Search", measured) if len(measured) > 1 else measured[0]]
+        tests = {test(run.plan(), metrics[name]) for name, run in runs.items()}
+        figure = solve_rate_figure(metrics, against, "solved" if len(tests) > 1 else min(tests).about, by)
         export_buttons(figure, "training", lambda: metrics_as_csv(metrics))
     with above:
         if len(tests) > 1:

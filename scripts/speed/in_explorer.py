@@ -70,7 +70,9 @@ def _uses(page: Page, work: Workload) -> Iterator[Use]:
         press(page, "New run")
     typed("Training set", work.problems)()
     settle(page)
-    yield Use("train", control(page, "Start training").click, page.get_by_text("Training: step"))
+    yield Use(
+        "train", control(page, "Improve the prover on this set").click, page.get_by_text("Training: step")
+    )
     press(page, "Stop")
     page.get_by_text("Stopped: step").wait_for()
 
