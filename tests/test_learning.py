@@ -66,8 +66,8 @@ def test_shares_follow_the_winners_of_like_problems_and_starve_no_strategy():
         optimiser.step()
     for matrix, winner in winners.items():
         shares = weights.numpy_encoder().shares(matrix, usual := usual_weights(matrix, Setup()))
-        assert shares[winner] > 0.7 * sum(usual.values()) == pytest.approx(0.7 * sum(shares.values()))
-        assert all(shares[name] >= 0.199 * usual[name] for name in usual)
+        assert shares[winner] > 0.55 * sum(usual.values()) == pytest.approx(0.55 * sum(shares.values()))
+        assert all(shares[name] >= 0.15 * 0.4 * usual[name] for name in usual)
 
 
 def test_a_failed_search_gives_new_theorems_and_none_is_also_held_out():

@@ -19,7 +19,9 @@ from d2p.model.graph.network import Array
 
 FEATURES = 24
 _ROWS = 509  # A name's row is its checksum, so that a new strategy needs no new format.
-_USUAL_PART = 0.2  # Of the time goes by the usual weights, so that every strategy has some.
+# These parts of the time go by the usual weights. Long searches need more variety than training sees.
+_USUAL_AMONG_PLANNERS, _USUAL_WITHIN_A_PLANNER = 0.15, 0.4
+_LEAST_CHANCE = 1e-30
 
 
 def share_head_shapes() -> dict[str, tuple[int, ...]]:
@@ -97,10 +99,21 @@ class ShareHead:
 
     def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> dict[str, float]:
         """They have the same sum as the usual weights. Needs numpy weights."""
-        scores = self.scores(problem_features(matrix), weights)
-        chances = np.exp(scores - scores.max())
-        learned = (1 - _USUAL_PART) * sum(weights.values()) * chances / chances.sum()
-        return {
-            name: _USUAL_PART * weights[name] + float(part)
-            for name, part in zip(weights, learned, strict=True)
-        }
+        scores, usual = self.scores(problem_features(matrix), weights), np.array(list(weights.values()))
+        chances = np.exp(scores.astype(float) - scores.max()).clip(_LEAST_CHANCE)
+        planners = np.unique(list(map(planner_of, weights)), return_inverse=True)[1]
+        own_chances, own_usual = (np.bincount(planners, each)[planners] for each in (chances, usual))
+        among = _mixed(own_usual / usual.sum(), own_chances / chances.sum(), _USUAL_AMONG_PLANNERS)
+        within = _mixed(usual / own_usual, chances / own_chances, _USUAL_WITHIN_A_PLANNER)
+        return dict(zip(weights, (usual.sum() * among * within).tolist(), strict=True))
+
+
+def _mixed(usual: np.ndarray, learned: np.ndarray, usual_part: float) -> np.ndarray:
+    return usual_part * usual + (1 - usual_part) * learned
+
+
+def random_shares(weights: Mapping[str, float], rng: np.random.Generator) -> dict[str, float]:
+    """For training. By the learned shares, a strategy that fell behind would never be seen to win."""
+    planners = {planner: rng.standard_normal() for planner in dict.fromkeys(map(planner_of, weights))}
+    drawn = {n: w**0.5 * np.exp(planners[planner_of(n)] + rng.standard_normal()) for n, w in weights.items()}
+    return {name: float(share * sum(weights.values()) / sum(drawn.values())) for name, share in drawn.items()}

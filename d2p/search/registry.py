@@ -61,7 +61,7 @@ PLANNERS = {
         AutoShare(0.1, 40_000),
     ),
     "countermodels": PlannerEntry(
-        "the finite model finder", "engines.finite_models.engine:strategies", (), AutoShare(0.2, 100_000)
+        "the finite model finder", "engines.finite_models.engine:strategies", (), AutoShare(0.3, 100_000)
     ),
     "leancop": PlannerEntry("leanCoP in SWI-Prolog", "engines.tableau.prolog.twin:strategies", ("settings",)),
     "greedy": PlannerEntry("the actor's episodes, ε-greedy after the first", "search.neural:greedy", _ACTOR),

@@ -47,7 +47,7 @@ LONG = {
             preference=LARGEST,
         ),
     ),
-    "by size": (0.2, 100_000, SaturationParameters(learned_share=0)),
+    "by size": (0.2, 100_000, SaturationParameters((Queue(8, variable=0.5), Queue(0)), learned_share=0)),
     "path ordering": (
         0.1,
         200_000,

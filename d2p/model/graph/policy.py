@@ -15,7 +15,7 @@ from d2p.model.familiarity import is_familiar
 from d2p.model.graph.clause_head import ClauseHead
 from d2p.model.graph.connection_head import StructureEncoder
 from d2p.model.graph.instance_head import InstanceHead, instance_inputs
-from d2p.model.shares import ShareHead, problem_features
+from d2p.model.shares import ShareHead, problem_features, random_shares
 
 Prices = TypeVar("Prices", ConnectionPrices, InstancePrices, ClausePrices)
 
@@ -49,6 +49,8 @@ class LearnedPolicy(Policy):
         return self._noisy(self.clauses.prices([instance_inputs(matrix, budget).graph], budget)[0])
 
     def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> Mapping[str, float]:
+        if self.noise:
+            return random_shares(weights, self.noise[1])
         return self.share_head.shares(matrix, weights) if self.share_head else weights
 
     def _noisy(self, prices: Prices) -> Prices:
