@@ -5,13 +5,14 @@ Only this benchmark reads a header. A search gets the clauses, as it always does
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from d2p.budget import Budget
-from d2p.engines.interface import Engine, Refuted, Satisfied
+from d2p.engines.interface import Engine, Policy, Refuted, Satisfied
 from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import Inappropriate, LimitExceeded, OutOfTime
 from d2p.executor import Executor, Lost
@@ -37,6 +38,30 @@ class Answer(NamedTuple):
 class Answers(NamedTuple):
     header: str | None
     answers: list[Answer]  # None at all, if the problem is in another language or too large.
+
+
+class _PricedOnce(Policy):
+    """Twenty searches of a problem want the same prices, which take longer to set than a brief search."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy, self._known = policy, dict[tuple[str, str], Any]()
+
+    def connection_prices(self, matrix: Matrix, budget: Budget) -> Any:
+        return self._ask(self._policy.connection_prices, matrix, budget)
+
+    def instance_prices(self, matrix: Matrix, budget: Budget) -> Any:
+        return self._ask(self._policy.instance_prices, matrix, budget)
+
+    def clause_prices(self, matrix: Matrix, budget: Budget) -> Any:
+        return self._ask(self._policy.clause_prices, matrix, budget)
+
+    def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> Mapping[str, float]:
+        return self._policy.shares(matrix, weights)
+
+    def _ask(self, method: Callable[[Matrix, Budget], Any], matrix: Matrix, budget: Budget) -> Any:
+        if (key := (method.__name__, matrix.checksum)) not in self._known:
+            self._known[key] = method(matrix, budget)
+        return self._known[key]
 
 
 class Examiner:
@@ -66,7 +91,9 @@ class Examiner:
         except Exception as error:
             return Answers(None, [Answer("reading", "errors", repr(error))])
         header = _HEADER_STATUS.search(text)
-        answers = [answer for planner in self.planners for answer in self._answers(planner, matrix)]
+        policy, answers = _PricedOnce(self.planners[0].setup.policy.for_problem(matrix)), list[Answer]()
+        for planner in self.planners:
+            answers += self._answers(planner._replace(setup=replace(planner.setup, policy=policy)), matrix)
         return Answers(header[1] if header else None, answers)
 
     def _answers(self, planner: Planner, matrix: Matrix) -> Iterator[Answer]:

@@ -146,16 +146,24 @@ def subroutine(function: Function) -> Function:
 
 
 class _CompileNotice(event.Listener):
-    given = False
+    """Names each folder of compiled code as its turn comes."""
+
+    def __init__(self) -> None:
+        self._named: set[str] = set()
 
     def on_start(self, event: event.Event) -> None:
-        if not self.given:
-            self.given = True
-            print(
-                f"% Compiling, for up to a minute. Later runs load the result from {user_cache_path('d2p')}",
-                file=sys.stderr,
-                flush=True,
+        if not self._named:
+            self._tell(
+                "",
+                f"% Compiling, for about a minute. Later runs load the result from {user_cache_path('d2p')}",
             )
+        match event.data["dispatcher"].py_func.__module__.split("."):
+            case ["d2p", _, folder, _, *_] if folder not in self._named:
+                self._tell(folder, f"%   {folder.replace('_', ' ')}")
+
+    def _tell(self, name: str, line: str) -> None:
+        self._named.add(name)
+        print(line, file=sys.stderr, flush=True)
 
     def on_end(self, event: event.Event) -> None:
         pass
