@@ -15,7 +15,7 @@ from d2p.logic.clauses import form_of_clauses
 from d2p.logic.equality import EQUALITY_AXIOMS
 from d2p.logic.terms import Literal, Origin
 
-_CANDIDATES_PER_GOAL, _MOST_LITERALS, _FEWEST_ANCESTORS = 24, 4, 6
+_CANDIDATES_PER_GOAL, _MOST_LITERALS, _FEWEST_ANCESTORS = 80, 4, 6
 _HELD_OUT_EVERY = 5
 
 Goal = tuple[Literal, ...]
