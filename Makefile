@@ -32,8 +32,8 @@ $(INSTALLED): requirements.txt pyproject.toml
 	touch $@
 
 system-packages:
-	@missing="$$(command -v swipl > /dev/null || echo swi-prolog-nox) $$(command -v chromium > /dev/null || echo chromium) $$(kpsewhich tikz.sty > /dev/null 2>&1 || echo texlive-pictures)"; \
-	if [ "$$missing" != "  " ]; then \
+	@missing="$$(command -v swipl > /dev/null || echo swi-prolog-nox) $$(command -v chromium > /dev/null || echo chromium) $$(kpsewhich tikz.sty > /dev/null 2>&1 || echo texlive-pictures) $$(command -v why3 > /dev/null || echo why3)"; \
+	if [ -n "$$(echo $$missing)" ]; then \
 		echo "The tests need Debian packages that are missing. Installing:" $$missing; \
 		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
 		$$sudo apt-get update -qq && \

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from d2p.errors import D2PError, ProofRejected
 from d2p.logic.converting import convert
 from d2p.logic.problem import Problem, load, parse
+from d2p.logic.theories import SharedTheory
 
 if TYPE_CHECKING:
     from d2p.api import check, embed, make_env, stepper
@@ -18,6 +19,7 @@ __all__ = [
     "Problem",
     "ProofRejected",
     "Result",
+    "SharedTheory",
     "check",
     "convert",
     "embed",

@@ -32,6 +32,18 @@ def summary(result: "Result") -> dict[str, Any]:
     return {"problem": result.problem, "status": result.status, **figures}
 
 
+def result_as_json(result: "Result") -> dict[str, Any]:
+    proof = proof_as_json(result.proof) if result.proof else None
+    found = {"countermodel": model_as_json(result.countermodel)} if result.countermodel else {}
+    notes = {"notes": [note.text for note in result.notes]} if result.notes else {}
+    extras = found | answers_as_json(result.answers) | notes
+    return summary(result) | {"planner": result.planner, "proof": proof} | extras
+
+
+def failure_as_json(problem: str, status: str, message: str) -> dict[str, Any]:
+    return {"problem": problem, "status": status, "message": message, "proof": None}
+
+
 def format_result(result: "Result | Proof", style: str = "tptp", width: int = sys.maxsize) -> str:
     """`style` is tptp, text, json, or unfolded, which is text with the routine steps.
 
@@ -46,11 +58,7 @@ def format_result(result: "Result | Proof", style: str = "tptp", width: int = sy
     if not isinstance(result, Result):
         raise InputError(f"format_result takes a result or a proof, not {type(result).__name__}")
     if style == "json":
-        proof = proof_as_json(result.proof) if result.proof else None
-        found = {"countermodel": model_as_json(result.countermodel)} if result.countermodel else {}
-        notes = {"notes": [note.text for note in result.notes]} if result.notes else {}
-        extras = found | answers_as_json(result.answers) | notes
-        return json.dumps(summary(result) | {"planner": result.planner, "proof": proof} | extras)
+        return json.dumps(result_as_json(result))
     lines = [
         status_line(result.status, result.problem),
         f"% {result.inferences:,} inferences in {result.seconds:.3f} s, planner {result.planner}",

@@ -11,16 +11,18 @@ from d2p.budget import Budget
 from d2p.engines.interface import GaveUp, Refuted, Satisfied, Trace
 from d2p.engines.tableau.from_lemmas import proof_as_actions
 from d2p.engines.tableau.matrix import Matrix
-from d2p.errors import InputError, OutOfTime
+from d2p.errors import InputError, LimitExceeded, OutOfTime
 from d2p.logic.clauses import clausal_form
 from d2p.logic.interpretation import Interpretation
 from d2p.logic.problem import Problem, load
 from d2p.logic.scanner import Note
+from d2p.logic.selections import on_selection
 from d2p.logic.sorted_models import with_own_domains
 from d2p.proof.answers import QuestionAnswer, answers_of
 from d2p.proof.lemmas import Proof
 from d2p.search.options import MAX_SIMULATIONS, Bonus, Tuning
 from d2p.search.planners import Planner, make_planner
+from d2p.search.preselection import preselections
 
 DEFAULT_SECONDS = 10.0
 
@@ -98,8 +100,16 @@ def attempt(name: str, read: Callable[[Budget], Problem], planner: Planner, budg
     with suppress(OutOfTime):
         problem = read(budget)
         result = replace(result, notes=problem.notes)
-        matrix = Matrix(clausal_form(problem, planner.translation, budget), budget)
-        engine = planner.start(matrix, budget)
+        for places, inferences in preselections(problem, budget) if planner.name == "auto" else ():
+            with suppress(LimitExceeded):
+                form = clausal_form(problem, on_selection(planner.translation, places), budget)
+                engine = planner.start(matrix := Matrix(form, budget), budget)
+                engine.run(budget, inferences)
+                if isinstance(engine.outcome, Refuted):  # Nothing else says anything about the whole.
+                    break
+        else:
+            matrix = Matrix(clausal_form(problem, planner.translation, budget), budget)
+            engine = planner.start(matrix, budget)
         match engine.finish(budget):
             case Refuted() as refuted if budget.inferences_left >= 0:
                 proof = refuted.checked(matrix, budget)

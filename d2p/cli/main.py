@@ -8,7 +8,19 @@ import sys
 from collections.abc import Sequence
 
 from d2p import __version__
-from d2p.cli import checking, converting, datasets, evaluating, experiments, explore, lab, proving, training
+from d2p.cli import (
+    checking,
+    converting,
+    datasets,
+    evaluating,
+    experiments,
+    explore,
+    lab,
+    proving,
+    serving,
+    training,
+    why3,
+)
 from d2p.cli.arguments import INTERRUPTED, add_workspace
 from d2p.errors import D2PError
 from d2p.system.threads import use_one_thread
@@ -20,7 +32,8 @@ def _dispatch(arguments: Sequence[str] | None) -> int:
     parser.add_argument("--version", action="version", version=f"d2p {__version__}")
     add_workspace(parser)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in (explore, proving, checking, converting, evaluating, training, datasets, experiments, lab):
+    for_problems = explore, proving, checking, converting, serving, why3
+    for module in (*for_problems, evaluating, training, datasets, experiments, lab):
         module.register(commands)
     options = parser.parse_args(arguments)
     if "workspace" in options:

@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.cli.arguments import (
@@ -25,9 +26,12 @@ from d2p.cli.arguments import (
 from d2p.data.examples import find_problem
 from d2p.errors import D2PError, InputError
 from d2p.logic.problem import Problem, load, parse, read_text
-from d2p.output import format_result, status_line
+from d2p.output import failure_as_json, format_result, status_line
 from d2p.search.options import BONUS, HORIZON, MAX_SIMULATIONS, SELECTION, SELECTIONS, Tuning
 from d2p.search.registry import abouts
+
+if TYPE_CHECKING:
+    from d2p.search.planners import Planner
 
 # By name, so that this module can be imported on Windows, which `run` refuses.
 _SIGNALLED = {
@@ -101,6 +105,16 @@ def number_or_theory(text: str) -> float | str:
     return text if text == "theory" else float(text)
 
 
+def planner_from(options: Options) -> "Planner":
+    from d2p.search.own_policy import PolicyFile
+    from d2p.search.planners import make_planner
+
+    tuning = Tuning(*[getattr(options, name) for name in Tuning._fields])
+    chosen = options.planner, options.model, options.settings, options.simulations, options.workers
+    policy = PolicyFile.read(options.policy).load() if options.policy else None
+    return make_planner(*chosen, tuning, policy=policy, seed=options.seed or 0)
+
+
 def read_problem(file: str, typed: str | None, budget: Budget = UNLIMITED) -> Problem:
     return load(find_problem(file), budget) if typed is None else parse(typed, "stdin", Path(), budget)
 
@@ -116,7 +130,7 @@ def prove(options: Options) -> None:
     name = "stdin" if options.file == "-" else Path(options.file).stem
 
     def report(status: str, message: str) -> None:
-        failure = {"problem": name, "status": status, "message": message, "proof": None}
+        failure = failure_as_json(name, status, message)
         print(json.dumps(failure) if options.style == "json" else status_line(status, name), flush=True)
 
     def interrupt(number: int, _: object) -> None:
@@ -133,13 +147,8 @@ def prove(options: Options) -> None:
         typed = standard_input(options.file)
         announce_compilation()
         from d2p.prover import attempt, new_budget
-        from d2p.search.own_policy import PolicyFile
-        from d2p.search.planners import make_planner
 
-        tuning = Tuning(*[getattr(options, name) for name in Tuning._fields])
-        chosen = options.planner, options.model, options.settings, options.simulations, options.workers
-        policy = PolicyFile.read(options.policy).load() if options.policy else None
-        planner = make_planner(*chosen, tuning, policy=policy, seed=options.seed or 0)
+        planner = planner_from(options)
         budget = new_budget(options.time, options.inferences)
         result = attempt(name, lambda budget: read_problem(options.file, typed, budget), planner, budget)
     except D2PError as error:

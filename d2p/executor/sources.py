@@ -6,7 +6,9 @@ from typing import Any
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.errors import D2PError
-from d2p.logic.problem import Problem, load, parse, read_file
+from d2p.logic.problem import IncludeCache, Problem, load, parse, read_file
+
+_INCLUDES = IncludeCache()  # The problems of a set often share a theory.
 
 
 class ProblemSource:
@@ -16,7 +18,7 @@ class ProblemSource:
         self.file = file
 
     def load(self, budget: Budget = UNLIMITED) -> Problem:
-        return load(self.file, budget)
+        return load(self.file, budget, _INCLUDES)
 
     def text(self) -> str | None:
         """The problem as TPTP, or None if it is to be read from `file`."""

@@ -12,6 +12,7 @@ from d2p.logic.formulas import Atom, Formula, Junction, Not, Quantified, deep_re
 from d2p.logic.guards import Guards
 from d2p.logic.printing import show_clause
 from d2p.logic.problem import CONJECTURE_ROLES, Problem, Statement
+from d2p.logic.selections import selected, without_selection
 from d2p.logic.terms import EQUALITY, Literal, Signature, renumber, renumber_literals
 
 # The most clauses that a disjunction is multiplied out to, before definitions are used.
@@ -27,7 +28,7 @@ class Clause(NamedTuple):
 
     @property
     def is_from_conjecture(self) -> bool:
-        return bool(self.sources) and _states_the_goal(self.sources[0])
+        return bool(self.sources) and self.sources[0].states_the_goal
 
     @property
     def label(self) -> str:
@@ -50,7 +51,9 @@ def clausal_form(
     budget: Budget = UNLIMITED,
     new_clausifier: Callable[[Signature, Budget], Clausifier] = Clausifier,
 ) -> ClausalForm:
-    signature = problem.signature.copy()
+    """Where the translation names a selection, that is the form's problem."""
+    problem = selected(problem, translation, budget)
+    signature, product_limit = problem.signature.copy(), TRANSLATIONS[without_selection(translation)]
     clausifier = new_clausifier(signature, budget)
     clauses: dict[tuple[Literal, ...], Clause] = {}
     certificates = {}
@@ -71,7 +74,7 @@ def clausal_form(
 
     with deep_recursion():
         for formula, sources in _asserted(problem):
-            for literals in clausifier.clauses(formula, TRANSLATIONS[translation]):
+            for literals in clausifier.clauses(formula, product_limit):
                 add(guards.guarded(literals, clausifier.sorts, sources) if guards else literals, sources)
             certificates[sources] = clausifier.certificate
     for literals, sources in guards.memberships() if guards else ():
@@ -124,9 +127,5 @@ def _asserted(problem: Problem) -> list[tuple[Formula, tuple[Statement, ...]]]:
         goal = Junction(True, [conjecture.formula for conjecture in conjectures])
         asserted.append((Not(goal), tuple(conjectures)))
     others = [s for s in problem.statements if s.role not in CONJECTURE_ROLES]
-    others.sort(key=lambda statement: not _states_the_goal(statement))
+    others.sort(key=lambda statement: not statement.states_the_goal)
     return asserted + [(statement.formula, (statement,)) for statement in others]
-
-
-def _states_the_goal(statement: Statement) -> bool:
-    return statement.role in CONJECTURE_ROLES or statement.role == "negated_conjecture"

@@ -56,6 +56,20 @@ class Quantified:
 
 Formula = Atom | Not | Junction | Iff | Quantified
 
+
+def tokens_in(formula: Formula) -> set[int]:
+    """Its symbols and variables."""
+    tokens, parts = set[int](), [formula]
+    for part in parts:  # It grows meanwhile.
+        if isinstance(part, Atom):
+            tokens.update(part.term)
+        elif isinstance(part, Junction):
+            parts += part.parts
+        else:
+            parts += (part.left, part.right) if isinstance(part, Iff) else (part.body,)
+    return tokens
+
+
 _recursion_lock = threading.RLock()
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from d2p.logic.clauses import Clause
 from d2p.logic.formulas import Atom, Formula, Iff, Not, Quantified
 from d2p.logic.printing import term_pieces, tptp_variable
 from d2p.logic.scanner import tokens_of
@@ -76,6 +77,10 @@ class Notation:
 
     def label(self, formula: str) -> str:
         return self._spelling.labels.get(formula, formula) if self._spelling else formula
+
+    def origin(self, clause: Clause) -> str:
+        """The label of what it comes from."""
+        return clause.theory or ", ".join(self.label(source.name) for source in clause.sources)
 
     def sign(self, token: str) -> str:
         """A TPTP connective, quantifier, truth value or comma. Any other token stays as it is."""

@@ -3,27 +3,30 @@
 fof(name, role, formula, annotations…).    tff(name, type, declaration).    include('file', [name, …]).
 """
 
+import gc
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import webencodings
 
 from d2p.budget import UNLIMITED, Budget
 from d2p.errors import Inappropriate, InputError, LimitExceeded, SemanticError
-from d2p.logic.formulas import Formula, Junction, deep_recursion
+from d2p.logic.formulas import Formula, Junction, deep_recursion, tokens_in
 from d2p.logic.includes import fence_around, find_include
 from d2p.logic.parser import LANGUAGES_READ, FormulaParser
 from d2p.logic.scanner import Note, Scanner, tokens_of, unquoted
-from d2p.logic.terms import INDIVIDUALS, Signature
+from d2p.logic.terms import EQUALITY, INDIVIDUALS, Signature
 from d2p.logic.typed_parser import Declarations, TypedParser
 
 MAX_BYTES = 64 * 2**20
 MAX_INCLUDE_DEPTH = 100
+_MOST_INCLUDES_KEPT = 64
 
 LANGUAGES = ("fof", "cnf", "tff", "tcf")
 _OTHER_LANGUAGES = {"thf": "higher-order", "tpi": "a language of commands"}
@@ -55,6 +58,15 @@ class Statement:
     def declares_sort(self) -> bool:
         return bool(self.declares) and "$tType" in tokens_of(self.text)
 
+    @property
+    def states_the_goal(self) -> bool:
+        return self.role in CONJECTURE_ROLES or self.role == "negated_conjecture"
+
+    @cached_property
+    def symbols(self) -> tuple[int, ...]:
+        """Without equality."""
+        return tuple([token for token in tokens_in(self.formula) if token > EQUALITY])
+
     def __repr__(self) -> str:
         return f"{self.language}({self.name}, {self.role}, {self.text})."
 
@@ -77,6 +89,9 @@ class Problem:
     signature: Signature
     file: str = ""  # Without its folder.
     notes: tuple[Note, ...] = ()  # On doubtful readings of textbook notation.
+    declarations: Declarations | None = field(default=None, repr=False)  # For reading on from here.
+    selection: str = ""  # Which statements of a larger problem it has, if it is a part of one.
+    is_over_theory: bool = False  # Whether it is one of many goals, and most of it has been read before.
 
     @property
     def is_textbook(self) -> bool:
@@ -96,6 +111,26 @@ class Problem:
         return [s for s in declarations if s.declares in names] + [s for s in statements if not s.declares]
 
 
+class _ReadInclude(NamedTuple):
+    """An include at the head of a problem, and all that had been read by its end."""
+
+    key: tuple[object, ...]
+    versions: dict[Path, tuple[int, ...]]  # Of the files that it opened.
+    included: dict[Path, list[Statement]]
+    signature: Signature
+    declarations: Declarations | None
+    has_untyped: bool
+
+
+class IncludeCache:
+    """The includes that the latest problem began with. One that begins alike does not read them again.
+
+    Symbols are numbered as they are met, so only a common beginning gives the very same problem.
+    """
+
+    includes: tuple[_ReadInclude, ...] = ()
+
+
 def read_text(stream: BinaryIO, file: str) -> str:
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
@@ -111,18 +146,24 @@ def read_file(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
-def load(path: str | os.PathLike[str], budget: Budget = UNLIMITED) -> Problem:
+def load(
+    path: str | os.PathLike[str], budget: Budget = UNLIMITED, cache: IncludeCache | None = None
+) -> Problem:
     """Reads a file in TPTP or in textbook notation."""
     path = Path(path)
-    return parse(read_file(path), str(path), path.parent, budget)
+    return parse(read_file(path), str(path), path.parent, budget, cache)
 
 
 def parse(
-    text: str, file: str = "problem", folder: Path | None = None, budget: Budget = UNLIMITED
+    text: str,
+    file: str = "problem",
+    folder: Path | None = None,
+    budget: Budget = UNLIMITED,
+    cache: IncludeCache | None = None,
 ) -> Problem:
     """Reads TPTP or textbook notation. `folder` is where includes are looked for first."""
     if is_tptp(text):
-        return parse_tptp(text, file, folder, budget)
+        return parse_tptp(text, file, folder, budget, cache)
     from d2p.logic.textbook.translating import in_tptp  # Here, so that TPTP does not wait for it.
 
     signature, statements = Signature(), []
@@ -141,22 +182,61 @@ def is_tptp(text: str) -> bool:
     return is_opener or bool(_LIKE_TPTP.search(text))
 
 
-def parse_tptp(text: str, file: str, folder: Path | None = None, budget: Budget = UNLIMITED) -> Problem:
-    reader = _Reader(folder, budget)
-    with deep_recursion():
+def parse_tptp(
+    text: str,
+    file: str,
+    folder: Path | None = None,
+    budget: Budget = UNLIMITED,
+    cache: IncludeCache | None = None,
+    after: Problem | None = None,
+) -> Problem:
+    """With `after`, the text goes on from that problem, which stays as it is."""
+    reader, earlier = _Reader(folder, budget, None if after else cache), after.statements if after else ()
+    if after:
+        reader.resume(after.signature, after.declarations, bool(earlier))
+    with deep_recursion(), _without_collecting():
         statements = reader.statements(text, file, folder)
     if reader.declarations and reader.declarations.sorts_used.keys() - {INDIVIDUALS}:
         reader.signature.sorts = tuple(reader.declarations.sorts_used)
-    return Problem(Path(file).stem, tuple(statements), reader.signature, Path(file).name)
+    whole = (*earlier, *statements)
+    return Problem(Path(file).stem, whole, reader.signature, Path(file).name, (), reader.declarations)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Formulas hold no cycles, and looking for some takes over a third of the time to read a large file."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 class _Reader:
-    def __init__(self, folder: Path | None, budget: Budget) -> None:
+    def __init__(self, folder: Path | None, budget: Budget, cache: IncludeCache | None) -> None:
         self.signature = Signature()
         self.declarations: Declarations | None = None  # From the first typed statement on.
         self._folder, self._budget, self._has_untyped = folder, budget, False
         self._including: list[Path] = []
         self._included: dict[Path, list[Statement]] = {}
+        self._versions: dict[Path, tuple[int, ...]] = {}
+        self._cache, self._known = cache, cache.includes if cache else ()
+        self._leading = 0  # How many includes the problem has begun with.
+
+    def resume(self, signature: Signature, declarations: Declarations | None, has_untyped: bool) -> None:
+        """Goes on with copies of these."""
+        self.signature, self._has_untyped = signature.copy(), has_untyped
+        self.declarations = declarations and declarations.copy(self.signature)
 
     @cached_property
     def _fence(self) -> Path | None:
@@ -167,6 +247,7 @@ class _Reader:
         statements: list[Statement] = []
         while scanner.token:
             if scanner.token in LANGUAGES:
+                self._cache = self._cache if self._including else None
                 statements.append(self._statement(scanner))
             elif scanner.token == "include":
                 statements += self._include(scanner, folder)
@@ -224,15 +305,35 @@ class _Reader:
             cause = f"includes are nested deeper than {MAX_INCLUDE_DEPTH}"
             raise scanner.error(LimitExceeded, cause, position)
         if path not in self._included:
-            self._including.append(path)
-            self._included[path] = self.statements(read_file(path), name, path.parent)
-            self._including.pop()
+            if self._cache and not self._including and self._leading < _MOST_INCLUDES_KEPT:
+                self._read_once(path, name, self._cache)
+            else:
+                self._read(path, name)
         statements = self._included[path]
         if selection is None:
             return statements
         if missing := selection - {statement.name for statement in statements}:
             raise scanner.error(InputError, f"{name} has no formula {min(missing)}", position)
         return [statement for statement in statements if statement.name in selection or statement.declares]
+
+    def _read(self, path: Path, name: str) -> None:
+        self._including.append(path)
+        self._versions[path] = _version(path)
+        self._included[path] = self.statements(read_file(path), name, path.parent)
+        self._including.pop()
+
+    def _read_once(self, path: Path, name: str, cache: IncludeCache) -> None:
+        key, place = (path, self._fence, os.environ.get("TPTP")), self._leading
+        known = self._known[place] if place < len(self._known) else None
+        if not (known and known.key == key and all(_version(p) == v for p, v in known.versions.items())):
+            cache.includes = self._known = self._known[:place]
+            self._versions = {}
+            self._read(path, name)
+            state = self.signature, self.declarations, self._has_untyped
+            known = _ReadInclude(key, self._versions, self._included, *state)
+            cache.includes = self._known = (*self._known, known)
+        self.resume(known.signature, known.declarations, known.has_untyped)
+        self._included, self._versions, self._leading = dict(known.included), {}, place + 1
 
 
 def _selection(scanner: Scanner) -> set[str] | None:

@@ -77,6 +77,10 @@ class Signature:
     def has_name(self, name: str) -> bool:
         return name in self._names
 
+    def reserve_names_of(self, other: "Signature") -> None:
+        """So that no symbol is invented under one of them."""
+        self._names |= other._names
+
     def type_of(self, symbol: int) -> Type:
         """A symbol that has been given none takes and returns individuals."""
         _, arity, is_predicate = self.symbols[symbol]

@@ -6,6 +6,7 @@
 A variable or a symbol that is given no type takes and returns individuals, $i.
 """
 
+from copy import copy
 from itertools import islice
 
 from d2p.errors import D2PError, IllTyped, Inappropriate
@@ -46,6 +47,13 @@ class Declarations:
         for number, symbol in enumerate(signature.symbols[1:], 1):
             signature.types[number] = self._types[symbol.name] = signature.type_of(number)
             self._undeclared.add(symbol.name)
+
+    def copy(self, signature: Signature) -> "Declarations":
+        """For a copy of its signature."""
+        twin = copy(self)
+        vars(twin).update({name: copy(part) for name, part in vars(self).items() if name != "signature"})
+        twin.signature = signature
+        return twin
 
     def read(self, scanner: Scanner) -> str:
         """Returns the name that is declared."""

@@ -12,8 +12,9 @@ from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import D2PError
 from d2p.executor import Executor, Lost
 from d2p.executor.sources import ProblemSource
-from d2p.logic.clauses import clausal_form
+from d2p.logic.clauses import TRANSLATIONS, clausal_form
 from d2p.logic.problem import load
+from d2p.logic.selections import without_selection
 from d2p.measure.conditions import Conditions
 from d2p.measure.peer_input import peer_input
 from d2p.measure.peers import PEERS
@@ -71,10 +72,10 @@ class Evaluator:
         """Actions are far shorter than a proof written out, but not every proof has them."""
         if (proof := result.proof) is None:
             return {"countermodel": model_as_json(result.countermodel)} if result.countermodel else {}
-        kept: Record = {"steps": proof.size, "translation": proof.form.translation}
-        if result.actions:
-            kept["actions"] = list(map(int, result.actions))
-        if self._keeps_proofs or not result.actions:
+        kept: Record = {"steps": proof.size, "translation": without_selection(proof.form.translation)}
+        if actions := result.actions if proof.form.translation in TRANSLATIONS else ():
+            kept["actions"] = list(map(int, actions))
+        if self._keeps_proofs or not actions:
             kept["proof"] = proof_as_json(proof)
         return kept
 

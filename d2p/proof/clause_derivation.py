@@ -16,6 +16,7 @@ from d2p.logic.formulas import Atom, Formula, Iff, Not, Quantified, deep_recursi
 from d2p.logic.printing import show_clause, show_literal, show_terms, tidy, tptp_variable
 from d2p.logic.problem import CONJECTURE_ROLES, Statement
 from d2p.logic.scanner import tokens_of
+from d2p.logic.selections import without_selection
 from d2p.logic.terms import EQUALITY, Literal, Signature, Term
 from d2p.proof.translation_checker import (
     Assertion,
@@ -53,6 +54,7 @@ class ClauseDerivation:
         while any(re.fullmatch(rf"[a-z]{self.mark}[0-9]+", statement.name) for statement in statements):
             self.mark += "_"
         self.lines: list[str] = []
+        self._translation = form.translation
         leaves, taken = dict[Statement, str](), set[str]()
         for statement in statements:
             leaves[statement] = name = self._next_name() if statement.name in taken else statement.name
@@ -74,6 +76,11 @@ class ClauseDerivation:
 
     def _next_name(self) -> str:
         return f"f{self.mark}{next(self._serials)}"
+
+    def _translation_note(self) -> str:
+        """Only the first names a selection, which can be long."""
+        named, self._translation = self._translation, without_selection(self._translation)
+        return f"translation({named})"
 
     def _formula(self, role: str, text: str, source: str, language: str = "fof") -> str:
         self.lines.append(f"{language}({(name := self._next_name())}, {role}, {text}, {source}).")
@@ -99,8 +106,8 @@ class ClauseDerivation:
         return self._formula("negated_conjecture", f"~{text}", source, "tff" if is_typed else "fof")
 
     def _guarded_clauses(self, numbers: list[int], origin: str) -> None:
-        notes = f"translation({self._form.translation})", "sorts(guards)"
         for number in numbers:
+            notes = self._translation_note(), "sorts(guards)"
             role = "negated_conjecture" if self._form.clauses[number].is_from_conjecture else "plain"
             self._clause(number, role, inference("clausify", [origin], *notes, status="esa"))
 
@@ -135,8 +142,7 @@ class ClauseDerivation:
                     source = inference("distribute", premises)
                     premises = [self._formula(role, self._disjunction(own), source) for own in unfolded]
                 premises += map(definitions.__getitem__, reached)
-            note = f"translation({self._form.translation})"
-            self._clause(number, role, inference("clausify", premises, note))
+            self._clause(number, role, inference("clausify", premises, self._translation_note()))
 
     def _disjunction(self, clause: Disjunction, free: Term = ()) -> str:
         own = dict.fromkeys(t for _, atom in clause for t in atom if t < 0 and t not in free)

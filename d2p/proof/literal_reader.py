@@ -7,11 +7,12 @@ from d2p.logic.clauses import TRANSLATIONS, ClausalForm, clausal_form
 from d2p.logic.parser import FormulaParser
 from d2p.logic.problem import Problem
 from d2p.logic.scanner import Scanner, tokens_of
+from d2p.logic.selections import without_selection
 from d2p.logic.terms import EQUALITY, Literal, Signature
 
 
 def form_named(problem: Problem, translation: str) -> ClausalForm:
-    if translation not in TRANSLATIONS:
+    if not isinstance(translation, str) or without_selection(translation) not in TRANSLATIONS:
         raise ProofRejected(f"there is no clausal form called {translation}")
     return clausal_form(problem, translation)
 

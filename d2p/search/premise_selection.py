@@ -1,12 +1,6 @@
-"""A large problem's axioms, most relevant first (SInE, by Hoder and Voronkov), and searches of some.
+"""Searches of the most relevant of a large problem's clauses."""
 
-a symbol triggers an axiom, the more readily the less rare that axiom's other symbols are
-the conjecture's symbols are relevant, and so are those of the axioms that they trigger
-"""
-
-import heapq
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -28,16 +22,16 @@ from d2p.engines.interface import (
 from d2p.engines.tableau.matrix import Matrix
 from d2p.logic.terms import EQUALITY, Literal, Origin, Signature
 from d2p.proof.renumbering import renumbered
+from d2p.search.relevance import by_relevance
 from d2p.search.schedule import Schedule
 
-_TOLERANCE_WEIGHT = 1.0
-_SELECT_FROM, _FEWEST_SELECTED, _SELECTION_WEIGHT, _SELECTION_DELAY = 250, 32, 2.0, 50_000
+SELECT_FROM, _FEWEST_SELECTED, _SELECTION_WEIGHT, _SELECTION_DELAY = 250, 32, 2.0, 50_000
 
 
 def with_selections(strategies: Strategies, matrix: Matrix, setup: Setup, budget: Budget) -> list[Strategy]:
     """With many axioms, selections that double in size go first, and all the axioms join last."""
     whole, formulas = strategies(matrix, setup, budget), len(matrix.form.problem.statements)
-    if formulas < _SELECT_FROM:
+    if formulas < SELECT_FROM:
         return whole
     ranking, selections, size = PremiseRanking(matrix, budget), list[Strategy](), _FEWEST_SELECTED
 
@@ -55,39 +49,18 @@ def with_selections(strategies: Strategies, matrix: Matrix, setup: Setup, budget
 
 
 class PremiseRanking:
-    """Depth and tolerance make one distance, so that each length of the ranking is a selection.
-
-    Formulas that nothing triggers are left out.
-    """
+    """The clauses of each formula, the most relevant formula first."""
 
     def __init__(self, matrix: Matrix, budget: Budget) -> None:
         formulas, symbols = _formulas(matrix, budget)
-        occurrences = Counter(symbol for used in symbols for symbol in used)
-        triggers: dict[int, list[tuple[float, int]]] = defaultdict(list)
-        for formula, used in enumerate(symbols):
-            budget.check_time()
-            rarest = min((occurrences[symbol] for symbol in used), default=1)
-            for symbol in used:
-                triggers[symbol].append(
-                    (1 + _TOLERANCE_WEIGHT * math.log(occurrences[symbol] / rarest), formula)
-                )
-        waiting = [(0.0, n) for n, clauses in enumerate(formulas) if matrix.from_conjecture[clauses[0]]]
-        waiting += [(1.0, formula) for formula, used in enumerate(symbols) if not used]
-        self._ranked: dict[int, list[int]] = {}
-        while waiting:
-            distance, formula = heapq.heappop(waiting)
-            if formula not in self._ranked:
-                budget.check_time()
-                self._ranked[formula] = formulas[formula]
-                for symbol in symbols[formula]:
-                    for step, other in triggers.pop(symbol, ()):
-                        heapq.heappush(waiting, (distance + step, other))
+        goals = [n for n, clauses in enumerate(formulas) if matrix.from_conjecture[clauses[0]]]
+        self._ranked = [formulas[formula] for formula in by_relevance(symbols, goals, budget)]
 
     def __len__(self) -> int:
         return len(self._ranked)
 
     def clauses(self, formulas: int) -> list[int]:
-        return sorted(clause for clauses in list(self._ranked.values())[:formulas] for clause in clauses)
+        return sorted(clause for clauses in self._ranked[:formulas] for clause in clauses)
 
 
 def _formulas(matrix: Matrix, budget: Budget) -> tuple[list[list[int]], list[set[int]]]:
