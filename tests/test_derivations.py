@@ -148,3 +148,14 @@ def test_the_benchmark_stops_at_the_number_of_proofs_asked_for():
     files = {name: examples()[name].file for name in ("puzzles/socrates", "puzzles/drinker")}
     figures = reprove(files, 1, 20, 20, None)
     assert (figures["proofs"], figures["cth steps"], figures["failures"]) == (1, 1, [])
+
+
+@needs_e
+def test_steps_from_typed_formulas_are_counted_and_the_rest_proved_again(tmp_path):
+    (file := tmp_path / "typed.p").write_text(
+        "tff(c, type, colour: $tType). tff(r, type, red: colour). tff(b, type, blue: colour)."
+        "tff(only, axiom, ![X: colour]: X = red). fof(i, axiom, p(a)). tff(g, conjecture, blue = red)."
+    )
+    figures = reprove({"typed": file}, 1, 20, 20, None)
+    assert figures["steps from typed formulas, left out"] >= 3 and figures["thm steps"]
+    assert not figures["failures"]

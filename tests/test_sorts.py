@@ -4,6 +4,7 @@ import ast
 import json
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 import d2p
 from d2p.budget import UNLIMITED
+from d2p.data.hardening import Library, write_hardened
 from d2p.logic.clauses import TRANSLATIONS, clausal_form
 from d2p.logic.clausify import Clausifier
 from d2p.logic.guards import Guards
@@ -265,3 +267,16 @@ def test_individuals_objects_and_numerals_have_a_domain_beside_the_sorts():
     result = d2p.prove(problem, inferences=200_000)
     for style in ("tptp", "json"):
         assert d2p.check(problem, countermodel=d2p.format_result(result, style)).sizes["$i"] >= 2
+
+
+def test_a_typed_problem_is_never_hardened_and_lends_no_axioms(tmp_path):
+    typed, plain = tmp_path / "typed.p", tmp_path / "plain.p"
+    typed.write_text("tff(s, type, s: $tType). tff(p, type, p: s > $o). tff(a, axiom, ![X: s]: p(X)).")
+    plain.write_text("fof(g, conjecture, p(s)).")
+    library = Library([typed, plain])
+    for file in (typed, plain) * 5:
+        problem = d2p.load(file)
+        assert library.hardened(problem, Random(1)).splitlines() == list(map(repr, problem.statements))
+    with pytest.raises(d2p.D2PError, match="typed is typed"):
+        write_hardened({"plain": plain, "typed": typed}, [], 0, tmp_path / "out")
+    assert not (tmp_path / "out").exists()

@@ -34,7 +34,7 @@ def _formula(statement: Statement) -> _Formula:
 
 
 class Library:
-    """The formulas of some problems. Files that cannot be read add nothing."""
+    """The formulas of some problems. Typed problems, and files that cannot be read, add nothing."""
 
     def __init__(self, files: Iterable[Path]) -> None:
         self._uses = Counter[str]()
@@ -44,6 +44,8 @@ class Library:
             try:
                 problem = load(file)
             except D2PError:
+                continue
+            if problem.declarations:
                 continue
             axioms = [statement for statement in problem.statements if statement.role == "axiom"]
             self._uses.update(axiom.name for axiom in axioms)
@@ -59,7 +61,9 @@ class Library:
                 self._filed[symbol].append(name)
 
     def hardened(self, problem: Problem, rng: Random) -> str:
-        """As TPTP, in a shuffled order."""
+        """As TPTP, in a shuffled order. A typed problem stays as it is: others' axioms may not fit it."""
+        if problem.declarations:
+            return "".join(f"{statement!r}\n" for statement in problem.statements)
         formulas = {statement.name: _formula(statement) for statement in problem.statements}
         lemmas = [s.name for s in problem.statements if s.role == "axiom" and s.name in self._premises]
         barred = set[str]()
@@ -99,6 +103,9 @@ def write_hardened(problems: dict[str, Path], others: Iterable[Path], seed: int,
     """Axioms come from the problems themselves, and from the `others`."""
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} is not an empty folder; choose another name")
+    for name, file in problems.items():
+        if load(file).declarations:
+            raise InputError(f"{name} is typed, and only problems in FOF and CNF can be hardened")
     library, rng = Library([*others, *problems.values()]), Random(seed)
     for name, file in problems.items():
         (written := folder / f"{name}.p").parent.mkdir(parents=True, exist_ok=True)

@@ -21,20 +21,29 @@ _E_OPTIONS = (("--auto",), (), ("--auto", "--definitional-cnf=2"), ("--definitio
 
 class Obligation(NamedTuple):
     name: str
-    kind: str  # thm, cth, esa or tautology.
+    kind: str  # thm, cth, esa or tautology; or typed, which has no problem.
     problem: str
 
 
 def obligations(derivation: str) -> Iterator[Obligation]:
-    """As GDV has them. A cth step's negation follows from its parents, and an esa step's parent from it."""
-    closed: dict[str, str] = {}
+    """As GDV has them. A cth step's negation follows from its parents, and an esa step's parent from it.
+
+    A step from a typed formula is only named: guards replace its sorts, so neither follows from the other.
+    """
+    closed, typed = dict[str, str](), set[str]()
     for formula in annotated_formulas(derivation):
+        if formula.language in ("tff", "tcf"):
+            typed.add(formula.name)
         closed[formula.name] = text = _closed(formula)
         if formula.source[:3] == ["introduced", "(", "tautology"]:
             yield Obligation(formula.name, "tautology", _problem([], text))
         elif status := re.match(r"inference\(\w+,\[status\((\w+)\)", "".join(formula.source)):
             last_list = len(formula.source) - formula.source[::-1].index("[")
-            parents = [closed[name] for name in formula.source[last_list:-2:2]]
+            names = formula.source[last_list:-2:2]
+            if typed.intersection(names) or "sorts(guards)" in "".join(formula.source):
+                yield Obligation(formula.name, "typed", "")
+                continue
+            parents = [closed[name] for name in names]
             axioms, goal = {
                 "thm": (parents, text),
                 "cth": (parents, f"~{text}"),
@@ -94,7 +103,7 @@ def reprove(
         if (result := prove(file, time=seconds, model=model)).proof:
             counts.update(["proofs", "tableaux" if result.proof.steps else "proofs by lemmas"])
             for step, kind, problem in obligations(format_result(result)):
-                counts[f"{kind} steps"] += 1
-                if (status := status_of(problem, step_seconds)) not in PROVED:
+                counts[f"{kind} steps" if problem else "steps from typed formulas, left out"] += 1
+                if problem and (status := status_of(problem, step_seconds)) not in PROVED:
                     failures.append(f"{name}, {step} ({kind}): {status}")
     return dict(sorted(counts.items())) | {"failures": failures}
