@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -10,7 +11,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from d2p.data.sets import open_set
 from d2p.errors import D2PError, InputError
-from d2p.logic.problem import read_text
+from d2p.logic.converting import as_understood
+from d2p.logic.problem import Problem, is_tptp, read_text
 from d2p.views.advice import likely_typos
 from d2p.views.drafts import TYPED, Draft
 from d2p.views.saved_proofs import is_proof
@@ -32,7 +34,20 @@ from explorer.text import counted, errors_as_notes, note
 from explorer.widgets import take_files
 
 _USE, _OVERWRITE, _COPY = "Use this problem", "Save changes", "Save as new"
-_SIGNS = {
+_MOST_UNDERSTOOD, _MOST_NOTES = 60, 20
+_TEXTBOOK_SIGNS = {
+    "∀x": "or forall x",
+    "∃x": "or exists x",
+    "¬": "or ~",
+    "∧": "or &",
+    "∨": "or |",
+    "→": "or ->",
+    "↔": "or <->",
+    "≠": "or !=",
+    "⊢": "or |-",
+    "?": "begins a question",
+}
+_TPTP_SIGNS = {
     "fof(name, axiom, …).": "is given",
     "fof(name, conjecture, …).": "is to be proved",
     "ann": "a name",
@@ -66,7 +81,9 @@ def uploaded_set(uploads: Sequence[UploadedFile]) -> str:
 
 @st.dialog("Upload a problem")
 def upload_dialog() -> None:
-    label = "A TPTP file with the files that it includes, a .zip or .tar.* of many, or a saved proof"
+    label = (
+        "A file in textbook notation or TPTP with its includes, a .zip or .tar.* of many, or a saved proof"
+    )
     take_files(label, _open_uploads, "Open these files")
     st.caption("An include reaches the files uploaded with it, and the TPTP library if its variable is set.")
 
@@ -90,9 +107,10 @@ def open_if_proof(uploads: Sequence[UploadedFile]) -> None:
         open_saved_proof(proofs[0], [uploaded_set(others)] if others else [])
 
 
-@st.dialog("Type a problem in TPTP", width="large")
-def type_dialog() -> None:
-    name, fresh = ("draft", here().set, here().problem), _fresh_draft()
+@st.dialog("Type a problem, in textbook notation or TPTP", width="large")
+def type_dialog(is_new: bool) -> None:
+    name = ("draft",) if is_new else ("draft", here().set, here().problem)
+    fresh = Draft() if is_new else _fresh_draft()
     draft = remembered(name, fresh, about=(fresh.text, fresh.upload))
 
     def heard(event: Event) -> None:
@@ -100,7 +118,10 @@ def type_dialog() -> None:
         here().notes["saving"] = event.get("button")
 
     button = here().notes.pop("saving", None)
-    data: dict[str, Any] = {"text": draft.text, "title": draft.title, "signs": _SIGNS}
+    data: dict[str, Any] = {"text": draft.text, "title": draft.title}
+    data |= (
+        {"signs": _TPTP_SIGNS} if draft.text.strip() and is_tptp(draft.text) else {"keys": _TEXTBOOK_SIGNS}
+    )
     data |= {"buttons": [_OVERWRITE, _COPY] if draft.upload else [_USE], "longest": LONGEST_TITLE}
     try:
         problem = draft.read()
@@ -112,11 +133,23 @@ def type_dialog() -> None:
         formulas, conjectures = len(problem.statements), len(problem.conjectures)
         verdict = f"It reads: {counted(formulas, 'formula')}, with {counted(conjectures, 'conjecture')}."
         data |= {"verdict": " ".join([verdict, *likely_typos(problem)]), "usual": draft.usual_title(problem)}
+        data |= _reading(problem)
     except (D2PError, OSError) as error:
         span = error.span if isinstance(error, D2PError) else None
         data |= {"verdict": str(error).removeprefix(f"{TYPED}, "), "isWrong": True}
         data |= {"span": span[1:] if span and span[0] == TYPED else None}
     show("editor", data, "editor", heard)
+
+
+def _reading(problem: Problem) -> dict[str, Any]:
+    """How the text was understood."""
+    first = replace(problem, statements=problem.statements[:_MOST_UNDERSTOOD])
+    more = len(problem.statements) - len(first.statements)
+    return {
+        "understood": [one._asdict() for one in as_understood(first)],
+        "more": f"And {counted(more, 'more formula')}." if more else "",
+        "notes": [one._asdict() for one in problem.notes[:_MOST_NOTES]],
+    }
 
 
 def _fresh_draft() -> Draft:

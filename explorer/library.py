@@ -14,6 +14,7 @@ from d2p.errors import D2PError, InputError
 from d2p.logic.clauses import clausal_form
 from d2p.logic.notation import Notation, clipped
 from d2p.logic.problem import Problem, parse, read_file
+from d2p.logic.selections import without_selection
 from d2p.migrations import stored_proof_actions
 from d2p.proof.lemmas import Proof
 from d2p.prover import prove
@@ -74,7 +75,9 @@ def problem_matrix() -> Matrix:
 
 
 def problem() -> Problem:
-    return problem_matrix().form.problem
+    """The whole of it, also where the line on show is on a selection of its formulas."""
+    kernel_ready()
+    return matrix_of(source(), without_selection(here().translation)).form.problem
 
 
 def matrix() -> Matrix:

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from d2p.logic.clauses import TRANSLATIONS
+from d2p.logic.selections import without_selection
 
 FIRST_EXAMPLE = "puzzles/lighthouse"
 _LONGEST_LINE = 1 << 20
@@ -75,7 +76,7 @@ def from_query(query: dict[str, str]) -> Place:
         place.open(query.get("set", place.set), query.get("problem", ""))
     elif opened := os.environ.get("D2P_OPEN"):
         place.open(opened)
-    if (translation := query.get("translation", place.translation)) in TRANSLATIONS:
+    if without_selection(translation := query.get("translation", place.translation)) in TRANSLATIONS:
         with suppress(ValueError, zlib.error):
             line = zlib.decompressobj().decompress(
                 base64.urlsafe_b64decode(query.get("line", "")), _LONGEST_LINE

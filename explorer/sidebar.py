@@ -60,8 +60,10 @@ def draw() -> None:
     with st.container(horizontal=True):
         if st.button("Upload", width="stretch"):
             upload_dialog()
-        if st.button("Type or edit", width="stretch"):
-            type_dialog()
+        if st.button("Type", width="stretch"):
+            type_dialog(is_new=True)
+        if st.button("Edit", width="stretch"):
+            type_dialog(is_new=False)
     _model()
     st.toggle("Show formulas as TPTP", **synced("tptp", place.tptp, assign("tptp")))
 

@@ -80,8 +80,8 @@ def sees(page, text):
 
 
 def type_problem(page, text):
-    press(page, "Type or edit")
-    page.get_by_label("TPTP text").fill(text)
+    press(page, "Type")
+    page.get_by_label("Problem text").fill(text)
     press(page, "Use this problem")
     expect(page.get_by_role("dialog")).to_have_count(0)
 
@@ -184,17 +184,17 @@ def test_the_step_and_the_event_outlast_another_notation_and_a_reload(page):
 
 def test_a_problem_of_ones_own_is_named_edited_renamed_and_deleted(page, workspace):
     visit(page, "/")
-    press(page, "Type or edit")
-    page.get_by_label("TPTP text").fill("fof(c, conjecture, rain).")
+    press(page, "Type")
+    page.get_by_label("Problem text").fill("fof(c, conjecture, rain).")
     page.get_by_label("Name", exact=True).fill("Weather")
     sees(page, "It reads: 1 formula")
     settle(page)
     visit(page, page.url)
-    press(page, "Type or edit", "Use this problem")
+    press(page, "Type", "Use this problem")
     expect(page.locator(".d2p-title")).to_have_text("Weather")
     sees(page, "CounterSatisfiable")
-    press(page, "Type or edit")
-    page.get_by_label("TPTP text").fill("fof(c, conjecture, rain | ~rain).")
+    press(page, "Edit")
+    page.get_by_label("Problem text").fill("fof(c, conjecture, rain | ~rain).")
     press(page, "Save changes")
     sees(page, "Theorem")
     press(page, "Rename")
@@ -253,8 +253,8 @@ def test_a_line_and_a_node_step_their_lemmas_and_the_address_keeps_the_place(pag
 def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_replayed(page):
     visit(page, "/")
     enter(page, "Seconds", "600")
-    press(page, "Type or edit")
-    page.get_by_label("TPTP text").fill(ENDLESS)
+    press(page, "Type")
+    page.get_by_label("Problem text").fill(ENDLESS)
     control(page, "Use this problem").click()
     for engine in ("Prolog leanCoP", "Built-in"):
         sees(page, "Searching:")
@@ -273,14 +273,16 @@ def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_replayed(page
 
 def test_typing_marks_an_error_and_an_upload_keeps_to_its_own_files(page, tmp_path):
     visit(page, "/")
-    press(page, "Type or edit")
-    page.get_by_label("TPTP text").fill("% 😀\nfof(a, conjecture, p -> p).")
+    press(page, "Type")
+    page.get_by_label("Problem text").fill("% 😀\nfof(a, conjecture, p -> p).")
     expect(page.locator(".backdrop mark")).to_have_text("->")
     sees(page, "line 2, column 22")
     page.keyboard.press("Escape")
-    press(page, "Type or edit")
-    expect(page.get_by_label("TPTP text")).to_have_value(re.compile("p -> p"))
-    page.get_by_label("TPTP text").fill("fof(a, axiom, has_crumb(bob)). fof(c, conjecture, has_crumbs(bob)).")
+    press(page, "Type")
+    expect(page.get_by_label("Problem text")).to_have_value(re.compile("p -> p"))
+    page.get_by_label("Problem text").fill(
+        "fof(a, axiom, has_crumb(bob)). fof(c, conjecture, has_crumbs(bob))."
+    )
     sees(page, "is it the same as has_crumbs?")
     press(page, "Use this problem")
     sees(page, "the conjecture fails in this model of 1 element")
@@ -549,3 +551,18 @@ def test_a_result_with_no_actions_opens_its_own_proof(page, tmp_path):
         f"Unsatisfiable: {result.proof.size:,} steps, passed by the checker."
     )
     expect(page.locator(".graph .node").first).to_be_visible()
+
+
+def test_the_editor_starts_in_textbook_notation_and_shows_how_it_reads(page):
+    visit(page, "/")
+    press(page, "Type")
+    reading, box = page.get_by_role("region", name="As understood"), page.get_by_label("Problem text")
+    expect(reading).to_contain_text("⊢ Mortal(Socrates)")
+    box.fill("forall x. P(x) -> Q(y) ")
+    control(page, "Type ⊢").click()
+    page.keyboard.type(" P(a) -> Q(y)")
+    expect(reading).to_contain_text("⊢ P(a) → Q(y)")
+    expect(reading).to_contain_text("no quantifier binds y")
+    expect(page.locator(".backdrop mark.doubt").last).to_have_text("y")
+    press(page, "Use this problem")
+    sees(page, "Theorem")

@@ -3,7 +3,8 @@
 from collections import Counter
 from difflib import get_close_matches
 
-from d2p.logic.problem import CONJECTURE_ROLES, Problem
+from d2p.logic.notation import Notation
+from d2p.logic.problem import Problem
 from d2p.logic.scanner import tokens_of
 from d2p.prover import prove
 
@@ -20,9 +21,11 @@ def likely_typos(problem: Problem) -> list[str]:
     """A symbol that occurs once and is spelled nearly like another, or a name with two arities."""
     if not _is_small(problem):
         return []
-    names = Counter(symbol.name for symbol in problem.signature.symbols[1:])
-    uses = Counter(token for statement in problem.statements for token in tokens_of(statement.text))
-    slips = [f"{name} is used in {ways} different ways." for name, ways in names.items() if ways > 1]
+    spelled = Notation(problem.signature).name
+    names = Counter(spelled(symbol.name) for symbol in problem.signature.symbols[1:])
+    uses = Counter(spelled(token) for statement in problem.statements for token in tokens_of(statement.text))
+    # Minus is meant to have two.
+    slips = [f"{name} is used in {n} different ways." for name, n in names.items() if n > 1 + (name == "-")]
     for name in [*names]:
         # Names that differ in a number, such as p1 and p2, are meant to.
         others = [other for other in names if other.rstrip("0123456789") != name.rstrip("0123456789")]
@@ -34,9 +37,9 @@ def likely_typos(problem: Problem) -> list[str]:
 
 def contradictory_axioms(problem: Problem) -> list[str]:
     """The names of some axioms that contradict each other, if a short search finds any."""
-    axioms = tuple(s for s in problem.statements if s.role not in (*CONJECTURE_ROLES, "negated_conjecture"))
+    axioms = tuple(s for s in problem.statements if not s.states_the_goal)
     if not (axioms and problem.conjectures and _is_small(problem)):
         return []
     alone = Problem(problem.name, axioms, problem.signature)
     proof = prove(alone, planner="unguided", inferences=_INFERENCES, time=_SECONDS).proof
-    return proof.axioms_used if proof else []
+    return list(map(Notation(problem.signature).label, proof.axioms_used)) if proof else []

@@ -40,7 +40,9 @@ def describe(matrix: Matrix, action: int, notation: Notation, state: State | Non
     clause = matrix.clause_of(action)
     text = notation.clause(matrix.literals[literal] for literal in matrix.entry_first(action))
     return Described(
-        "start" if action >= matrix.first_start else "extension", matrix.form.clauses[clause].label, text
+        "start" if action >= matrix.first_start else "extension",
+        notation.origin(matrix.form.clauses[clause]),
+        text,
     )
 
 

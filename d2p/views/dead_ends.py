@@ -21,9 +21,11 @@ def why_stuck(matrix: Matrix, state: State, notation: Notation, goal_text: str |
             return f"{repeated} is already on its own path, so this is going in a circle (regularity)."
     rivals = [(rival, "on the path") for rival in path if _opposes(rival, goal)]
     for clause in matrix.form.clauses:
-        rivals += [(rival, f"in {clause.label}") for rival in clause.literals if _opposes(rival, goal)]
+        rivals += [
+            (rival, f"in {notation.origin(clause)}") for rival in clause.literals if _opposes(rival, goal)
+        ]
     if not rivals:
-        predicate = matrix.signature.symbols[goal.atom[0]].name
+        predicate = notation.name(matrix.signature.symbols[goal.atom[0]].name)
         sign = "negated" if goal.positive else "unnegated"
         return f"Nothing connects with {name}: no clause holds {predicate} {sign}."
     reasons = [
@@ -50,5 +52,6 @@ def _clash(goal: Literal, rival: Literal, notation: Notation) -> str:
         elif wanted == found:
             mine, theirs = mine + 1, theirs + 1
         else:
-            return f"has {signature.symbols[found].name} where the goal has {signature.symbols[wanted].name}"
+            names = [notation.name(signature.symbols[symbol].name) for symbol in (found, wanted)]
+            return "has {} where the goal has {}".format(*names)
     return "would need a variable to take two values, or to contain itself"

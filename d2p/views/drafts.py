@@ -9,6 +9,7 @@ from pathlib import Path
 
 from d2p.errors import D2PError
 from d2p.logic.includes import fence_around, find_include
+from d2p.logic.notation import Notation
 from d2p.logic.problem import Problem, parse, read_file
 from d2p.logic.scanner import tokens_of
 from d2p.views.saved_proofs import refuse_proof
@@ -16,8 +17,10 @@ from d2p.views.uploads import LONGEST_TITLE, edit_upload, fence_in, rename_uploa
 
 TYPED = "typed.p"
 _LONGEST_EDITED, _LONGEST_STEM = 200_000, 40
-_TEMPLATE = """fof(men_are_mortal, axiom, ![X]: (man(X) => mortal(X))).
-fof(goal, conjecture, man(socrates) => mortal(socrates)).
+_TEMPLATE = """% One formula a line, and what is to be proved after ⊢ or |-.
+mortality: ∀x (Man(x) → Mortal(x))
+Man(Socrates)
+⊢ Mortal(Socrates)
 """
 
 
@@ -49,7 +52,9 @@ class Draft:
         if self.upload:
             return upload_titles()[self.upload][:LONGEST_TITLE]
         titles = re.findall(r"^% Title: *(\S.*)", self.text, re.MULTILINE)
-        title = [*titles, *[statement.name for statement in problem.conjectures], "typed"][0]
+        title = [*titles, *[Notation(problem.signature).label(s.name) for s in problem.conjectures], "typed"][
+            0
+        ]
         return "".join(filter(str.isprintable, title))[:LONGEST_TITLE]
 
     def save_as_new(self) -> Path:

@@ -128,7 +128,9 @@ class Narrator(Kernel):
         for index in {step.clause for step in self.steps if step.clause is not None}:
             clause = self.matrix.form.clauses[index]
             formula = "; ".join(self.notation.statement(source.text) for source in clause.sources)
-            sources[index] = ClauseOrigin(clause.label, formula, self.notation.clause(clause.literals))
+            sources[index] = ClauseOrigin(
+                self.notation.origin(clause), formula, self.notation.clause(clause.literals)
+            )
         proof = checked_proof(self.matrix, self.actions) if self.proved else None
         return Replay(self.steps, frames, sources, proof)
 
@@ -162,7 +164,7 @@ class Narrator(Kernel):
         )
 
     def _with_sentence(self, step: ToldStep) -> ToldStep:
-        source = "" if step.clause is None else self.matrix.form.clauses[step.clause].label
+        source = "" if step.clause is None else self.notation.origin(self.matrix.form.clauses[step.clause])
         if step.partner is None:
             negated = step.clause is not None and self.matrix.from_conjecture[step.clause]
             origin = f"the negated conjecture, {source}" if negated else source

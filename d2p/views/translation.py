@@ -45,7 +45,7 @@ def explain_translation(form: ClausalForm, tptp: bool = False) -> list[Translate
         made[clause.theory or clause.sources].append((index, notation.clause(clause.literals)))
     translated = [
         Translated(
-            ", ".join(source.name for source in sources),
+            ", ".join(notation.label(source.name) for source in sources),
             sources[0].role,
             [notation.statement(source.text) for source in sources],
             normal_form,
@@ -70,7 +70,7 @@ class _Explainer(Clausifier):
         own = self._statements.get(formula)
         sources = (own,) if own else tuple(self._problem.conjectures)
         # Each statement numbers its variables from the start, so several cannot share one list of names.
-        self._written = sources[0].variable_names() if len(sources) == 1 else []
+        self._written = sources[0].variable_names(self._notation.tptp) if len(sources) == 1 else []
         self._universals: dict[int, str] = {}
         self._meanings: list[Meaning] = []
         self.records.append((sources, self._notation.normal_form(formula, True, self._name), self._meanings))

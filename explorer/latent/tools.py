@@ -61,13 +61,14 @@ def selection(atlas: Atlas, indices: Sequence[int] | None, projection: Projectio
 
 
 def typed_goal(atlas: Atlas, projection: Projection, encoded: EncodedBatch, select: Select) -> list[Trail]:
-    notation, example = library.notation(), atlas.text(0, tptp=True)
+    notation = library.notation()
+    example = atlas.text(0, tptp=notation.tptp or not notation.signature.spelling)
     text = st.text_input(
         "A goal in the problem's symbols", placeholder=clipped(example, 60), **kept(_typed_key())
     )
     if not text.strip():
         return []
-    goal = read_goal(text, notation.signature)
+    goal = read_goal(text, notation)
     pooled, (decoded,), (from_summary,) = embed_goals(encoded, [goal])
     facts(
         {
@@ -83,7 +84,7 @@ def between_goals(atlas: Atlas, projection: Projection, encoded: EncodedBatch) -
     notation = library.notation()
     own: list[Literal] = [item.literals[0] for item in atlas.surveys[0].embedded["goals"].items]
     with suppress(D2PError):  # Its own tool says what is wrong with it.
-        own.append(read_goal(tab_memory().get(_typed_key(), ""), notation.signature))
+        own.append(read_goal(tab_memory().get(_typed_key(), ""), notation))
     goals = {notation.literal(goal): goal for goal in own}
     if len(goals) < 2:
         note("This problem has fewer than two goals. Type another.")

@@ -11,8 +11,12 @@ from d2p.engines.interface import Setup
 from d2p.engines.tableau.leancop_settings import DEFAULT_SETTINGS, parse_settings
 from d2p.engines.tableau.prolog import twin
 from d2p.engines.tableau.prolog.process import PrologProcess
+from d2p.logic.notation import Notation
 from d2p.logic.problem import Problem
+from d2p.logic.selections import without_selection
 from d2p.measure.conditions import Conditions
+from d2p.proof.answers import answers_of
+from d2p.proof.lemmas import Proof
 from d2p.prover import Result, attempt
 from d2p.search.planners import Planner, make_planner
 from d2p.search.registry import abouts
@@ -33,6 +37,7 @@ _WITHOUT_PROOF = {
     "ResourceOut": "no proof within the inferences given",
     "User": "the search was cancelled",
 }
+_MOST_NOTES = 3
 _contradictory_axioms = lru_cache(maxsize=32)(contradictory_axioms)
 
 
@@ -85,7 +90,7 @@ def search_controls() -> Request:
 
 def _search_again() -> None:
     place = here()
-    place.follow((), place.translation)
+    place.follow((), without_selection(place.translation))
     place.proof = ""
     place.notes.pop("found", None)
     place.view = "Replay" if place.view == "By hand" else place.view
@@ -148,6 +153,18 @@ def explanation(result: Result) -> None:
             f"Anything follows from these axioms, since they contradict each other: {', '.join(clash)}.",
             "open",
         )
+
+
+def answers(proof: Proof) -> None:
+    label = Notation(proof.form.signature, here().tptp).label
+    for answer in answers_of(proof):
+        note(f"Answer to {label(answer.question.name)}: {answer.in_words(here().tptp)}.", "good")
+
+
+def doubtful_readings() -> None:
+    if notes := library.problem().notes:
+        more = [f"And {len(notes) - _MOST_NOTES} more, which Edit shows."] * (len(notes) > _MOST_NOTES)
+        note(" ".join([*[f"Note: {one.text}." for one in notes[:_MOST_NOTES]], *more]), "open")
 
 
 def effort_so_far(budget: Budget) -> tuple[float, str]:

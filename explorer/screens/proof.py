@@ -11,7 +11,16 @@ from explorer.proof.countermodel import countermodel
 from explorer.proof.exporting import export
 from explorer.proof.outlining import outline
 from explorer.proof.replaying import line_replay, search_replay
-from explorer.proof.searching import explanation, found, is_found, search_controls, show_found, verdict
+from explorer.proof.searching import (
+    answers,
+    doubtful_readings,
+    explanation,
+    found,
+    is_found,
+    search_controls,
+    show_found,
+    verdict,
+)
 from explorer.sidebar import assign, lemma_choice
 from explorer.text import counted, errors_as_notes, heading, note
 from explorer.widgets import UNLABELLED, switch, synced
@@ -78,8 +87,12 @@ def draw() -> None:
             st.rerun()  # The search has just ended, and the heading is to say what is shown.
         status_of_line(result, announced[0])
     view, opened = announced[0], library.proof_on_show()
+    if view in ("Countermodel", "Outline", "Replay", "Search"):
+        doubtful_readings()
     if result and view in ("Countermodel", "Outline", "Replay"):
         explanation(result)
+    if opened and view == "Replay":  # An outline begins with them.
+        answers(opened.proof)
     if result and result.countermodel:
         countermodel(result.countermodel, is_compact=view != "Countermodel")
     if view == "By hand":
