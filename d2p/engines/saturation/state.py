@@ -155,7 +155,10 @@ _STATE = np.dtype(
 
 def new_state() -> np.ndarray:
     """An array of one record. Memory costs nothing until it is touched, so it never grows."""
-    states = np.frombuffer(mmap.mmap(-1, _STATE.itemsize, mmap.MAP_PRIVATE), _STATE)
+    try:
+        states = np.frombuffer(mmap.mmap(-1, _STATE.itemsize, mmap.MAP_PRIVATE), _STATE)
+    except OSError as error:  # Under a limit on address space.
+        raise MemoryError from error
     state = states[0]
     state["bindings"]["cell"], state["registers"]["variables"] = NONE, MAX_VARIABLES
     state["symbols"]["arity"][NEGATIVE:], state["cells"]["ground"][:FIRST_STORED] = 1, NONE
