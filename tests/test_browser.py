@@ -501,7 +501,7 @@ def test_a_run_is_launched_watched_stopped_resumed_compared_and_deleted(page, wo
     choose(page, "Compare with", "failed")
     page.keyboard.press("Escape")
     press(page, "Progress", "Updates")
-    assert f"{escape(name)}: with the model" in download(page, "SVG").path().read_text()
+    assert f"{escape(name)}: its model" in download(page, "SVG").path().read_text()
     assert next(csv.DictReader(download(page, "CSV").path().open(encoding="utf-8")))["run"] == name
     press(page, "Settings and log")
     expect(page.locator("tr.chosen", has_text="minutes")).to_be_visible()
@@ -527,6 +527,7 @@ def test_an_evaluation_is_launched_and_compared_with_a_loaded_one_and_leads_to_i
     page.keyboard.press("Escape")
     expect(rows(page, "Results").first).to_contain_text("loaded/<i>older1 of 1in the file1")
     rows(page, "Results").last.click()
+    settle(page)
     enter(page, "Find", "socrates")
     expect(rows(page, "Proofs")).to_have_count(1)
     rows(page, "Proofs").click()

@@ -75,7 +75,7 @@ def newer(data):
 
 
 def cut_short(data):
-    return data[: len(data) // 2] + b"\n"
+    return data[: len(data) * 2 // 5] + b"\n"
 
 
 def one_bit_flipped(data):

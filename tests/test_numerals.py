@@ -122,4 +122,4 @@ def test_a_run_from_before_the_axioms_of_numerals_keeps_its_episodes(tmp_path, m
     new = read_snapshot(run.trainer_file).replay
     assert set(new["solutions"]) == {f"{matrix.checksum} {name}" for name, matrix in matrices.items()}
     assert len(new["attempts"]) >= len(old["attempts"]) > 0
-    assert json.loads((run.path / "run.json").read_text())["format_version"] == 3
+    assert json.loads((run.path / "run.json").read_text())["format_version"] == 4

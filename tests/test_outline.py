@@ -156,7 +156,7 @@ def test_a_name_that_the_translation_asserts_outright_is_not_mentioned():
 
 def test_an_outline_has_at_most_a_line_for_each_step_and_two_for_each_lemma():
     for problem in (pigeonhole(5), fixed_point(300)):
-        proof = d2p.prove(problem).proof
+        proof = d2p.prove(problem, planner="paths").proof  # One step of saturation may be a long chain.
         assert 100 < outline_of(proof).length <= proof.size + 2 * len(proof.lemmas)
 
 

@@ -73,7 +73,7 @@ def test_twenty_kills_at_random_moments_lose_no_proof_and_double_no_metric(pair,
 
 
 def test_a_disk_that_fills_at_any_write_costs_nothing(pair, preset, monkeypatch):
-    whole, run = pair(changed(load_preset(preset, iterations=3, checkpoint_seconds=0), "model", world=False))
+    whole, run = pair(changed(load_preset(preset, iterations=6, checkpoint_seconds=0), "model", world=False))
     named = set()
     for room in itertools.count():
         writes = itertools.count()

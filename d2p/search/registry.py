@@ -52,7 +52,7 @@ PLANNERS = {
         "superposition with rewriting and subsumption",
         "engines.saturation.strategies:strategies",
         ("model", "workers"),
-        AutoShare(None, 60_000, on_selections=True, delay_per_cell=10),
+        AutoShare(None, on_selections=True, delay_per_cell=10),
     ),
     "unguided": PlannerEntry(
         "tableau search with no model",

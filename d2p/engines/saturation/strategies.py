@@ -31,7 +31,7 @@ LONG = {
     ),
     "complete": (
         0.3,
-        0,
+        10_000,
         SaturationParameters(
             (Queue(5, goal_term=0.5, not_from_goal=1.3), Queue(0)), plain_part=0.05, is_careful=True
         ),
@@ -71,7 +71,8 @@ LONG = {
     ),
 }
 _RESTART_WEIGHT, _RESTART_DELAY, _FIRST_RESTART_INFERENCES, _RESTART_GROWTH = 0.4, 500_000, 300_000, 1.12
-_FOR_UNIT_EQUATIONS = 10  # No other engine comes near it there.
+_FIRST_DELAY = 60_000  # Beside other engines.
+_FOR_UNIT_EQUATIONS = 10  # No other engine comes near it there, so it also goes first.
 
 
 def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
@@ -86,7 +87,9 @@ def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
     found = [Strategy(name, partial(long, p), weight, delay) for name, (weight, delay, p) in LONG.items()]
     found.append(Strategy("restarts", restarts, _RESTART_WEIGHT, _RESTART_DELAY))
     scale = _FOR_UNIT_EQUATIONS if _has_only_unit_equations(matrix) else 1
-    return [strategy.scaled(scale) for strategy in (found if setup.restarts else found[:1])]
+    return [
+        strategy.delayed(_FIRST_DELAY).scaled(scale) for strategy in (found if setup.restarts else found[:1])
+    ]
 
 
 def _has_only_unit_equations(matrix: Matrix) -> bool:
