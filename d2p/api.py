@@ -1,6 +1,5 @@
 """The few calls that most programs need. docs/python.md shows each of them."""
 
-import json
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, overload
@@ -16,7 +15,7 @@ from d2p.logic.interpretation import Interpretation
 from d2p.logic.problem import Problem
 from d2p.proof.checker import check_proof
 from d2p.proof.countermodels.printed import check_printed_model, is_printed_model, model_as_tptp
-from d2p.proof.json_format import proof_as_json
+from d2p.proof.json_format import printed_as_json
 from d2p.proof.lemmas import Proof
 from d2p.proof.reading import check_printed
 
@@ -52,7 +51,7 @@ def check(
         raise ProofRejected("there is no proof in it, but a countermodel: check that with countermodel=")
     if isinstance(proof, Proof):
         check_proof(proof)
-        proof = json.dumps({"status": proof.status, "proof": proof_as_json(proof)})
+        proof = printed_as_json(proof)
     return check_printed(problem, proof)
 
 

@@ -14,7 +14,7 @@ from d2p.cli.arguments import (
     positive_int,
     seed_number,
 )
-from d2p.cli.proving import add_search
+from d2p.cli.proving import add_search, planner_from
 from d2p.cli.tables import print_figures
 from d2p.errors import InputError
 from d2p.search.registry import abouts
@@ -43,6 +43,7 @@ def register(commands: Commands) -> None:
         parser.add_argument("set", metavar="SET", help=SET_HELP)
         parser.add_argument("--out", type=Path, required=True, metavar="F.parquet")
         add_search(parser, abouts())
+        parser.set_defaults(workers=1)
 
 
 def overview(options: Options) -> None:
@@ -123,18 +124,11 @@ def _export(
 ) -> None:
     from d2p.data.sets import open_set
     from d2p.export.arrays import write_table
-    from d2p.measure.conditions import Conditions
-    from d2p.measure.evaluation import planner_of
     from d2p.prover import new_budget
-    from d2p.search.own_policy import PolicyFile
 
     if options.out.suffix != ".parquet":
         raise InputError(f"--out is a Parquet table, so its name ends in .parquet, unlike {options.out}")
-    conditions, problems = (
-        Conditions(*[getattr(options, n) for n in Conditions._fields]),
-        open_set(options.set),
-    )
-    planner = planner_of(conditions, PolicyFile.read(options.policy) if options.policy else None, records)
+    problems, planner = open_set(options.set), planner_from(options, records)
     search = planner, partial(new_budget, options.time, options.inferences)
     rows, written = write_table(options.out, problems, search, kinds, columns_of)
     print(f"Wrote {rows:,} rows, from {written:,} of {len(problems):,} problems, to {options.out}")

@@ -105,14 +105,14 @@ def number_or_theory(text: str) -> float | str:
     return text if text == "theory" else float(text)
 
 
-def planner_from(options: Options) -> "Planner":
+def planner_from(options: Options, records: bool = False) -> "Planner":
     from d2p.search.own_policy import PolicyFile
     from d2p.search.planners import make_planner
 
     tuning = Tuning(*[getattr(options, name) for name in Tuning._fields])
     chosen = options.planner, options.model, options.settings, options.simulations, options.workers
     policy = PolicyFile.read(options.policy).load() if options.policy else None
-    return make_planner(*chosen, tuning, policy=policy, seed=options.seed or 0)
+    return make_planner(*chosen, tuning, records, policy=policy, seed=options.seed or 0)
 
 
 def read_problem(file: str, typed: str | None, budget: Budget = UNLIMITED) -> Problem:

@@ -28,9 +28,9 @@ from d2p.search.own_policy import PolicyFile
 from d2p.search.planners import Planner, make_planner
 
 
-def planner_of(conditions: Conditions, policy: PolicyFile | None = None, records: bool = False) -> Planner:
+def planner_of(conditions: Conditions, policy: PolicyFile | None = None) -> Planner:
     own, seed = policy.load() if policy else None, conditions.seed or 0
-    return make_planner(*conditions[:4], tuning=conditions.tuning, records=records, policy=own, seed=seed)
+    return make_planner(*conditions[:4], tuning=conditions.tuning, policy=own, seed=seed)
 
 
 class Evaluator:

@@ -1,5 +1,6 @@
 """A proof as JSON, and back. Steps, places, positions, clauses and lemmas count from 1."""
 
+import json
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -22,6 +23,11 @@ def format_version(proof: Proof) -> int:
     if not proof.steps:
         return 3
     return 2 if any(step.rule == "reuse" for step in proof.steps) else 1
+
+
+def printed_as_json(proof: Proof) -> str:
+    """The least that `d2p check` reads."""
+    return json.dumps({"status": proof.status, "proof": proof_as_json(proof)})
 
 
 def proof_as_json(proof: Proof) -> Json:

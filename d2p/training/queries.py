@@ -3,7 +3,6 @@
 A worker keeps nothing between jobs but the weights, so a job's report depends on the job alone.
 """
 
-import json
 from dataclasses import dataclass, field
 from time import process_time
 from typing import NamedTuple
@@ -13,7 +12,7 @@ import numpy as np
 from d2p.budget import Budget
 from d2p.errors import D2PError, InputError, LimitExceeded
 from d2p.executor.sources import ProblemSource
-from d2p.proof.json_format import proof_as_json
+from d2p.proof.json_format import printed_as_json
 from d2p.proof.lemmas import Proof
 from d2p.training.attempts import Attempt, Attempter, Method
 from d2p.training.memory import release_free_memory, resident_megabytes
@@ -81,4 +80,4 @@ def _to_send(attempt: Attempt, wanted: frozenset[str]) -> Attempt:
         return attempt
     if attempt.name not in wanted or attempt.is_in_hindsight:
         return attempt._replace(proof="")
-    return attempt._replace(proof=json.dumps({"status": proof.status, "proof": proof_as_json(proof)}))
+    return attempt._replace(proof=printed_as_json(proof))

@@ -31,10 +31,6 @@ class Task:
     key: str  # "checksum name"
     matrix: Matrix
 
-    @property
-    def name(self) -> str:
-        return self.key.partition(" ")[2]
-
     @cached_property
     def suits_tableaux(self) -> bool:
         """And so the world model. Any other task still trains the other engines."""
