@@ -71,6 +71,13 @@ class Trace(NamedTuple):
     premises: Ints | None = None  # [rows, 2], with NONE for none.
 
 
+class Turn(NamedTuple):
+    """A slice of work that a schedule gave to one of its strategies."""
+
+    strategy: str
+    inferences: int
+
+
 class Engine(ABC):
     outcome: Outcome | None = None
 
@@ -89,6 +96,18 @@ class Engine(ABC):
     def at_work(self) -> tuple[str, ...]:
         """The strategy that had the last turn, if it has several; then the same of that strategy."""
         return ()
+
+    def members(self) -> Mapping[str, "Engine"]:
+        """If it has several strategies, those that have begun, by name."""
+        return {}
+
+    def turns(self) -> Sequence[Turn]:
+        """Of its members, in order. The last may still be under way."""
+        return ()
+
+    def forecast(self, inferences: float) -> float | None:
+        """The chance of a verdict within so many more inferences, if it has a model of its own course."""
+        return None
 
     def run(self, budget: Budget, inferences: int) -> None:
         """Goes on for a slice of about this many inferences. Once it has ended, it has an `outcome`."""

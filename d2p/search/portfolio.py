@@ -1,12 +1,12 @@
 """The planner `auto`: every planner that has a share in it, in one schedule."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
 from d2p.budget import UNLIMITED, Budget
-from d2p.engines.interface import Engine, GaveUp, Outcome, Satisfied, Setup, Strategy, Trace
+from d2p.engines.interface import Engine, GaveUp, Outcome, Satisfied, Setup, Strategy, Trace, Turn
 from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import OutOfTime
 from d2p.model.shares import planner_of
@@ -29,10 +29,13 @@ class Portfolio(Engine):
     def __init__(self, matrix: Matrix, setup: Setup, budget: Budget) -> None:
         self._matrix, self._setup = matrix, setup
         self._opening = self._current = _start(_OPENER, matrix, setup, budget)
+        self._opening_inferences = 0
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
         if self._current is self._opening:
+            before = budget.inferences
             self._opening.run(budget, min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left)))
+            self._opening_inferences = budget.inferences - before
             if self._opening.outcome is None or isinstance(self._opening.outcome, GaveUp):
                 self._current = scheduled(self._strategies(budget), budget, self._setup.workers)
         else:
@@ -48,6 +51,16 @@ class Portfolio(Engine):
 
     def at_work(self) -> tuple[str, ...]:
         return (_OPENER,) * (self._current is self._opening) + self._current.at_work()
+
+    def members(self) -> Mapping[str, Engine]:
+        return {_OPENER: self._opening, **({} if self._current is self._opening else self._current.members())}
+
+    def turns(self) -> Sequence[Turn]:
+        later = () if self._current is self._opening else self._current.turns()
+        return [Turn(_OPENER, self._opening_inferences), *later]
+
+    def forecast(self, inferences: float) -> float | None:
+        return self._current.forecast(inferences)
 
     def _strategies(self, budget: Budget) -> list[Strategy]:
         shares = self._setup.policy.shares(self._matrix, usual_weights(self._matrix, self._setup))

@@ -1,12 +1,12 @@
 """Strategies that share a budget: in turns on one core, or side by side on several."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 
 from d2p.budget import Budget
-from d2p.engines.interface import Engine, GaveUp, Outcome, Strategy, Trace
+from d2p.engines.interface import Engine, GaveUp, Outcome, Strategy, Trace, Turn
 from d2p.errors import LimitExceeded, OutOfTime
 
 _FIRST_TURN, _LONGEST_TURN = 2_000, 100_000
@@ -23,6 +23,23 @@ def _all_gave_up(reasons: Iterable[str]) -> GaveUp:
     return GaveUp("; ".join(dict.fromkeys(reasons)))
 
 
+class Ended(Engine):
+    """What is kept of a strategy that gave up, so that its memory is free."""
+
+    def __init__(self, outcome: GaveUp, engine: Engine | None = None) -> None:
+        self.outcome = outcome
+        self._counters, self._trace = (engine.counters(), engine.trace()) if engine else ({}, None)
+
+    def step(self, budget: Budget, inferences: int) -> Outcome | None:
+        return self.outcome
+
+    def counters(self) -> dict[str, float]:
+        return self._counters
+
+    def trace(self) -> Trace | None:
+        return self._trace
+
+
 class Schedule(Engine):
     """The strategy that is furthest behind its weight goes next, in turns that grow longer.
 
@@ -31,29 +48,28 @@ class Schedule(Engine):
 
     def __init__(self, strategies: Sequence[Strategy]) -> None:
         self._strategies, self._engines = strategies, dict[int, Engine]()
-        self._clocks = {place: strategy.delay for place, strategy in enumerate(strategies)}
+        self._spent = dict.fromkeys(range(len(strategies)), 0.0)  # By those that have not given up.
         self._place = self._left = 0  # Whose turn it is, and how much of it is left after a pause.
-        self._ended: dict[int, dict[str, float]] = {}
+        self._turns: list[Turn] = []
         self._reasons: list[str] = []
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
-        if self._left <= 0 or self._place not in self._clocks:
-            self._place = min(self._clocks, key=self._clocks.__getitem__)
-            turn = min(_FIRST_TURN + _TURN_GROWTH * self._clocks[self._place], _LONGEST_TURN)
-            self._left = math.ceil(turn * self._strategies[self._place].weight)
+        if self._left <= 0 or self._place not in self._spent:
+            self._place, self._left = self._next_turn()
+            self._turns.append(Turn(self._strategies[self._place].name, 0))
         place, before, uncounted = self._place, budget.inferences, budget.uncounted
-        outcome = self._give_turn(place, budget, min(self._left, inferences))
-        self._left -= budget.inferences - before
-        spent = budget.inferences - before + budget.uncounted - uncounted
-        self._clocks[place] += spent / self._strategies[place].weight
+        try:
+            outcome = self._give_turn(place, budget, min(self._left, inferences))
+        finally:
+            taken, (name, earlier) = budget.inferences - before, self._turns[-1]
+            self._left, self._turns[-1] = self._left - taken, Turn(name, earlier + taken)
+            self._spent[place] += taken + budget.uncounted - uncounted
         return self._retire(place, outcome) if isinstance(outcome, GaveUp) else outcome
 
     def counters(self) -> dict[str, float]:
-        counted = self._ended | {place: engine.counters() for place, engine in self._engines.items()}
+        members = self.members().items()
         return {
-            f"{self._strategies[place].name} / {name}": value
-            for place in sorted(counted)
-            for name, value in counted[place].items()
+            f"{member} / {name}": n for member, engine in members for name, n in engine.counters().items()
         }
 
     def trace(self) -> Trace | None:
@@ -63,6 +79,18 @@ class Schedule(Engine):
     def at_work(self) -> tuple[str, ...]:
         inner = self._engines[self._place].at_work() if self._place in self._engines else ()
         return self._strategies[self._place].name, *inner
+
+    def members(self) -> Mapping[str, Engine]:
+        return {self._strategies[place].name: self._engines[place] for place in sorted(self._engines)}
+
+    def turns(self) -> Sequence[Turn]:
+        return self._turns
+
+    def _next_turn(self) -> tuple[int, int]:
+        """Whose it is, and its inferences."""
+        every = self._strategies
+        clock, place = min((every[p].delay + spent / every[p].weight, p) for p, spent in self._spent.items())
+        return place, math.ceil(min(_FIRST_TURN + _TURN_GROWTH * clock, _LONGEST_TURN) * every[place].weight)
 
     def _give_turn(self, place: int, budget: Budget, inferences: int) -> Outcome | None:
         try:
@@ -74,13 +102,10 @@ class Schedule(Engine):
         return self._engines[place].outcome
 
     def _retire(self, place: int, outcome: GaveUp) -> Outcome | None:
-        del self._clocks[place]
+        del self._spent[place]
         self._reasons.append(outcome.reason)
-        if not self._clocks:
-            return _all_gave_up(self._reasons)
-        if place in self._engines:  # Frees its memory.
-            self._ended[place] = self._engines.pop(place).counters()
-        return None
+        self._engines[place] = Ended(outcome, self._engines.get(place))
+        return None if self._spent else _all_gave_up(self._reasons)
 
 
 class SideBySide(Engine):
@@ -125,3 +150,6 @@ class SideBySide(Engine):
 
     def at_work(self) -> tuple[str, ...]:
         return self._last.at_work()
+
+    def members(self) -> Mapping[str, Engine]:
+        return {name: engine for schedule in self._schedules for name, engine in schedule.members().items()}
