@@ -9,7 +9,7 @@ from d2p.logic.problem import Problem, load, parse
 from d2p.logic.theories import SharedTheory
 
 if TYPE_CHECKING:
-    from d2p.api import check, embed, make_env, stepper
+    from d2p.api import check, embed, forecast, make_env, stepper
     from d2p.output import format_result
     from d2p.prover import Result, prove
 
@@ -23,6 +23,7 @@ __all__ = [
     "check",
     "convert",
     "embed",
+    "forecast",
     "format_result",
     "load",
     "make_env",

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 
+from d2p.budget import Budget
+from d2p.engines.interface import GaveUp
 from d2p.engines.tableau.matrix import Matrix
 from d2p.engines.tableau.state import Stepper
 from d2p.engines.tableau.steppers import open_stepper
@@ -53,6 +55,23 @@ def check(
         check_proof(proof)
         proof = printed_as_json(proof)
     return check_printed(problem, proof)
+
+
+def forecast(problem: Problem, time: float = 10, model: ModelPath = None) -> float:
+    """The scheduler's chance that `auto` decides the problem in so many seconds. It takes milliseconds."""
+    from d2p.model.scheduler.course import INFERENCES_PER_SECOND
+    from d2p.search.planners import make_planner
+
+    if not time > 0:
+        raise InputError("the time must be positive")
+    budget = Budget()
+    engine = make_planner("auto", model).start(Matrix(clausal_form(problem)), budget)
+    engine.run(budget, 1)  # Its opening.
+    if engine.outcome is not None:
+        return float(not isinstance(engine.outcome, GaveUp))
+    if (chance := engine.forecast(INFERENCES_PER_SECOND * time)) is None:
+        raise InputError("this model has no scheduler, and so no forecast")
+    return chance
 
 
 def stepper(problem: Problem, engine: str = "kernel", model: ModelPath = None) -> Stepper:

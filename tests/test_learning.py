@@ -1,4 +1,4 @@
-"""Training that makes `auto` better: its shares, hindsight, the headline, and what a run keeps."""
+"""Training that makes `auto` better: hindsight, the headline, and what a run keeps."""
 
 import re
 from types import SimpleNamespace
@@ -8,25 +8,19 @@ import pytest
 
 import d2p
 from d2p.budget import Budget
-from d2p.engines.interface import Refuted, Setup
+from d2p.engines.interface import Refuted
 from d2p.logic.printing import show_clause
 from d2p.model.checkpoint import read_checkpoint
-from d2p.model.config import ModelConfig
-from d2p.model.networks import Model
-from d2p.model.shares import planner_of, rows_of
 from d2p.search.planners import make_planner
-from d2p.search.portfolio import usual_weights
 from d2p.training.config import TrainConfig, merged
 from d2p.training.headline import Headline
 from d2p.training.hindsight import problems_in_hindsight
 from d2p.training.launch import change_plan
 from d2p.training.loop import Trainer
-from d2p.training.optimiser import Optimiser
 from d2p.training.presets import load_preset
 from d2p.training.schedule import Progress
-from d2p.training.share_examples import example_of, loss_of
 from d2p.training.validation import Validation
-from tests.helpers import example, matrix_of, pigeons, run_d2p, text_of
+from tests.helpers import example, run_d2p, text_of
 from tests.runs import history
 
 GROUP = text_of(example("groups/right_inverse"))
@@ -43,31 +37,14 @@ def brief(**changes):
     """The default preset, with less of everything."""
     searches = {"problems": 3, "inferences": 100_000, "least_needless": 2, "passes": 1}
     less = {"iterations": 1, "train_steps": 1, "batch_problems": 2, "validation_problems": 4}
-    less |= {"replay": {"first_problems": 3}} | dict.fromkeys(("auto", "paths", "saturation"), searches)
+    less |= {"replay": {"first_problems": 3}} | dict.fromkeys(("paths", "saturation"), searches)
+    less |= {"auto": {"problems": 6, "inferences": 100_000, "updates": 1, "horizon": 8}}
     return TrainConfig(**merged(merged(load_preset("default").model_dump(), less), changes))
 
 
 def parts_changed(before, after):
     names = [name for name in before.weights if (before.weights[name] != after.weights[name]).any()]
     return {name.partition(".")[0] for name in names}
-
-
-def test_strategies_and_planners_have_rows_of_their_own():
-    names = list(usual_weights(matrix_of(GROUP), Setup()))
-    assert len(np.unique(rows_of(names))) == len(names) + len(set(map(planner_of, names)))
-
-
-def test_shares_follow_the_winners_of_like_problems_and_starve_no_strategy():
-    weights = Model(ModelConfig(world=False, shares=True)).shares
-    winners = {matrix_of(GROUP): "paths / long", matrix_of(pigeons(3)): "saturation / complete"}
-    optimiser = Optimiser(dict(weights.named_parameters()), 0.1, 0)
-    for _ in range(60):
-        loss_of(weights.encoder(), [example_of(m, [name], 10**6) for m, name in winners.items()]).backward()
-        optimiser.step()
-    for matrix, winner in winners.items():
-        shares = weights.numpy_encoder().shares(matrix, usual := usual_weights(matrix, Setup()))
-        assert shares[winner] > 0.55 * sum(usual.values()) == pytest.approx(0.55 * sum(shares.values()))
-        assert all(shares[name] >= 0.15 * 0.4 * usual[name] for name in usual)
 
 
 def test_a_failed_search_gives_new_theorems_and_none_is_also_held_out():
@@ -93,7 +70,7 @@ def test_the_default_trains_every_part_and_keeps_proofs_that_check(trained, prob
     )
     last = read_checkpoint(list(run.checkpoints().values())[-1])
     assert (run.plan().start_from is None) == (start == "nothing")
-    assert parts_changed(first.own(), last) == {"structure", "world_model", "copies", "clauses", "shares"}
+    assert parts_changed(first.own(), last) == {"structure", "world_model", "copies", "clauses", "scheduler"}
     files = list(run.proofs_folder.rglob("*.json"))
     assert len(files) == run.metrics()[-1]["problems_proved"] > 3
     for file in files:

@@ -64,6 +64,10 @@ def register(commands: Commands) -> None:
     parser.add_argument("--preset", default="claims", metavar="P", help="their settings")
     parser.add_argument("--seeds", type=positive_int, default=3, metavar="N")
     parser.add_argument("--arms", default="abc", help="a: dreaming; b: no dreaming; c: no world model")
+    parser = add(schedulers, 200)
+    parser.add_argument("more", nargs="*", metavar="SET", help="further sets")
+    parser.add_argument("--time", type=positive_float, default=1, metavar="S", help="for each search")
+    parser.add_argument("--workers", type=worker_count, metavar="N", help="processes (default: 1)")
     parser = add(compare, 400)
     parser.add_argument(
         "--train", metavar="SET", help="compare the trainer's options too, learning from this"
@@ -181,3 +185,22 @@ def compare(options: Options) -> None:
             rows, reports = contest.trainers(config, options.train, options.seeds, executor)
         tables |= {"trainers": rows, "world models": reports}
     print_figures(tables | {"kept in": str(contest.folder)}, options.json)
+
+
+def schedulers(options: Options) -> None:
+    """The dreamed scheduler of the run that --model names, against rivals fitted to the run's courses."""
+    from d2p.data.sets import open_set, short_name
+    from d2p.executor import open_executor
+    from d2p.measure.evaluation import sample_of
+    from d2p.measure.schedulers import Race, compare_schedulers
+    from d2p.model.checkpoint import read_checkpoint, weights_file
+    from d2p.training.run_folder import RunFolder
+    from d2p.training.scheduler.course_log import read_courses
+
+    names = [options.set, *options.more]
+    sets = {short_name(name): list(sample_of(open_set(name), options.problems).values()) for name in names}
+    courses = read_courses(RunFolder(weights_file(options.model).parent).courses_file)
+    announce_compilation()
+    race = Race(read_checkpoint(options.model), courses, options.time)
+    with open_executor(options.workers) as executor:
+        print_figures(compare_schedulers(race, sets, executor), options.json)

@@ -7,7 +7,7 @@ that function, and from there the prover, training and evaluation reach the engi
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -121,6 +121,18 @@ class Engine(ABC):
         return self.outcome or OUT_OF_INFERENCES
 
 
+class Scheduler(Protocol):
+    """Gives out the turns of one search."""
+
+    def next_turn(self) -> tuple[int, int]:
+        """The place of a strategy that has not given up, and its inferences."""
+
+    def note(self, engine: Engine, work: float) -> None:
+        """That turn has ended with no verdict. Its work is in inferences' worth."""
+
+    def forecast(self, inferences: float) -> float | None: ...
+
+
 class Policy:
     """Sets the prices that order each engine's choices. It never decides what is true.
 
@@ -140,9 +152,9 @@ class Policy:
     def clause_prices(self, matrix: Matrix, budget: Budget) -> ClausePrices | None:
         return None
 
-    def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> Mapping[str, float]:
-        """The weight of each of `auto`'s strategies, by name, given their usual ones. All are positive."""
-        return weights
+    def scheduler(self, matrix: Matrix, strategies: Sequence["Strategy"]) -> Scheduler | None:
+        """For `auto`. Without one, the turns go by the strategies' weights."""
+        return None
 
     def judge(self, matrix: Matrix) -> Judge | None:
         """For tree search and greedy play, in place of the world model's actor and critic."""

@@ -5,14 +5,14 @@ Only this benchmark reads a header. A search gets the clauses, as it always does
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from d2p.budget import Budget
-from d2p.engines.interface import Engine, Policy, Refuted, Satisfied
+from d2p.engines.interface import Engine, Policy, Refuted, Satisfied, Scheduler, Strategy
 from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import Inappropriate, LimitExceeded, OutOfTime
 from d2p.executor import Executor, Lost
@@ -55,8 +55,8 @@ class _PricedOnce(Policy):
     def clause_prices(self, matrix: Matrix, budget: Budget) -> Any:
         return self._ask(self._policy.clause_prices, matrix, budget)
 
-    def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> Mapping[str, float]:
-        return self._policy.shares(matrix, weights)
+    def scheduler(self, matrix: Matrix, strategies: Sequence[Strategy]) -> Scheduler | None:
+        return self._policy.scheduler(matrix, strategies)
 
     def _ask(self, method: Callable[[Matrix, Budget], Any], matrix: Matrix, budget: Budget) -> Any:
         if (key := (method.__name__, matrix.checksum)) not in self._known:

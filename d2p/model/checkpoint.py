@@ -14,15 +14,15 @@ from d2p.model.graph.clause_head import ClauseHead, clause_head_shapes
 from d2p.model.graph.connection_head import StructureEncoder, weight_shapes
 from d2p.model.graph.instance_head import InstanceHead, instance_head_shapes
 from d2p.model.graph.policy import LearnedPolicy
-from d2p.model.shares import ShareHead, share_head_shapes
+from d2p.model.scheduler.network import SchedulerNetwork, scheduler_shapes
 from d2p.paths import SHIPPED_MODEL
 from d2p.system.files import as_json, check_version, write_together
 from d2p.system.tensor_files import encode_arrays, read_arrays
 from d2p.system.workspace import find_run
 
-FORMAT_VERSION = 4  # Version 1 has no head for instances, 2 none for clauses, and 3 none for shares.
+FORMAT_VERSION = 4  # Version 1 has no head for instances, 2 none for clauses, and 3 no scheduler.
 WEIGHTS_FILE, CONFIG_FILE = "model.safetensors", "model.json"
-_OPTIONAL_PARTS = ("copies", "clauses", "shares")
+_OPTIONAL_PARTS = ("copies", "clauses", "scheduler")
 _GENERAL, _FAMILIAR = "general.", "general.familiar"
 
 
@@ -44,9 +44,11 @@ class Checkpoint(NamedTuple):
 
     def policy(self) -> LearnedPolicy:
         clauses = ClauseHead(self._part("clauses")) if self.config.get("clauses") else None
-        shares = ShareHead(self._part("shares")) if self.config.get("shares") else None
+        scheduler = SchedulerNetwork(self._part("scheduler")) if self.config.get("scheduler") else None
         general = (self.familiar, self.general().policy()) if _FAMILIAR in self.weights else None
-        return LearnedPolicy(self.structure_encoder(), self.instance_head(), clauses, shares, general=general)
+        return LearnedPolicy(
+            self.structure_encoder(), self.instance_head(), clauses, scheduler, general=general
+        )
 
     @property
     def familiar(self) -> np.ndarray:
@@ -81,8 +83,8 @@ def _shapes(config: dict[str, Any]) -> dict[str, dict[str, tuple[int, ...]]]:
         shapes["copies"] = instance_head_shapes(config["copy_width"], config["copy_layers"])
     if config.get("clauses"):
         shapes["clauses"] = clause_head_shapes(config["clause_width"], config["clause_layers"])
-    if config.get("shares"):
-        shapes["shares"] = share_head_shapes()
+    if config.get("scheduler"):
+        shapes["scheduler"] = scheduler_shapes()
     return shapes
 
 

@@ -18,7 +18,7 @@ class ModelConfig(ConfigTable):
     clauses: bool = False  # Whether it has a head for saturation's clauses.
     clause_width: PositiveInt = 32
     clause_layers: PositiveInt = 4
-    shares: bool = False  # Whether it has a head that divides the time of `auto`.
+    scheduler: bool = False  # Whether it has one for `auto`. Without one, time goes by fixed weights.
     world: bool = True  # Without the world model, a checkpoint holds prices only.
     kind: Literal["vae", "rssm"] = "vae"  # Gaussian latents, or DreamerV2's recurrent categorical ones.
     width: int = Field(64, gt=0, multiple_of=4)
@@ -38,8 +38,8 @@ def fixed_by(stored: dict[str, Any]) -> dict[str, Any]:
         names += ["copies", "copy_width", "copy_layers"]
     if stored.get("clauses"):
         names += ["clauses", "clause_width", "clause_layers"]
-    if stored.get("shares"):
-        names += ["shares"]
+    if stored.get("scheduler"):
+        names += ["scheduler"]
     if stored["world"]:
         names += ["kind", "width", "latent", "embedder_layers", "state_layers", "comparer_layers"]
         names += ["summary_places", "summary_place_width"]

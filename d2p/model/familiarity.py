@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from d2p.engines.records import Floats
-from d2p.model.shares import FEATURES
+from d2p.model.features import FEATURES
 
 FAMILIAR_SHAPE = 1024, FEATURES
 _ALIKE, _AS_GOOD_AS_THE_SAME = 1.0, 0.3

@@ -15,7 +15,7 @@ from d2p.model.graph.clause_head import ClauseHead, clause_head_shapes
 from d2p.model.graph.connection_head import StructureEncoder, weight_shapes
 from d2p.model.graph.instance_head import InstanceHead, instance_head_shapes
 from d2p.model.graph.weights import GraphWeights
-from d2p.model.shares import ShareHead, share_head_shapes
+from d2p.model.scheduler.weights import SchedulerWeights
 from d2p.model.world.comparer import Comparer
 from d2p.model.world.distributions import codebook
 from d2p.model.world.embedders import Decoder, LiteralEncoder, Summariser, TokenTransformer
@@ -95,7 +95,7 @@ class Model(nn.Module):
         self.copies = GraphWeights(InstanceHead, shapes) if config.copies else None
         shapes = clause_head_shapes(config.clause_width, config.clause_layers)
         self.clauses = GraphWeights(ClauseHead, shapes) if config.clauses else None
-        self.shares = GraphWeights(ShareHead, share_head_shapes()) if config.shares else None
+        self.scheduler = SchedulerWeights() if config.scheduler else None
 
     @property
     def world(self) -> WorldModel:

@@ -16,7 +16,7 @@ import numpy as np
 
 from d2p.budget import Budget
 from d2p.engines.instantiation.plain_prices import plain_instance_prices
-from d2p.engines.interface import Judge, Judgement, Policy
+from d2p.engines.interface import Judge, Judgement, Policy, Scheduler, Strategy
 from d2p.engines.prices import ClausePrices, ConnectionPrices, InstancePrices
 from d2p.engines.saturation.learned_prices import plain_clause_prices
 from d2p.engines.tableau.matrix import Matrix
@@ -24,6 +24,7 @@ from d2p.engines.tableau.state import State
 from d2p.engines.tableau.strategies import plain_prices
 from d2p.errors import InputError
 from d2p.logic.problem import read_file
+from d2p.search.schedule import ByWeights
 
 Prices = TypeVar("Prices", ConnectionPrices, InstancePrices, ClausePrices)
 
@@ -58,14 +59,16 @@ class OwnPolicy(Policy):
             return self.rest.clause_prices(matrix, budget)
         return self._priced("clause_prices", matrix, plain_clause_prices(matrix))
 
-    def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> Mapping[str, float]:
+    def scheduler(self, matrix: Matrix, strategies: Sequence[Strategy]) -> Scheduler | None:
         if not hasattr(self.own, "shares"):
-            return self.rest.shares(matrix, weights)
+            return self.rest.scheduler(matrix, strategies)
+        weights = {strategy.name: strategy.weight for strategy in strategies}
         shares = self._ask("shares", matrix, dict(weights))
         if not isinstance(shares, Mapping) or shares.keys() != weights.keys():
             raise InputError("the policy's shares must return a weight for each strategy that it is given")
         checked = _array("shares", [_plain(share) for share in shares.values()], (len(weights),), True)
-        return dict(zip(shares, checked.tolist(), strict=True))
+        own = dict(zip(shares, checked.tolist(), strict=True))
+        return ByWeights([strategy.scaled(own[strategy.name] / strategy.weight) for strategy in strategies])
 
     def judge(self, matrix: Matrix) -> Judge | None:
         return partial(self._judgements, matrix) if hasattr(self.own, "judge") else None

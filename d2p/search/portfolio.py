@@ -1,18 +1,17 @@
 """The planner `auto`: every planner that has a share in it, in one schedule."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import cast
 
-from d2p.budget import UNLIMITED, Budget
-from d2p.engines.interface import Engine, GaveUp, Outcome, Satisfied, Setup, Strategy, Trace, Turn
+from d2p.budget import Budget
+from d2p.engines.interface import Engine, GaveUp, Outcome, Satisfied, Scheduler, Setup, Strategy, Trace, Turn
 from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import OutOfTime
-from d2p.model.shares import planner_of
 from d2p.search.premise_selection import with_selections
 from d2p.search.registry import PLANNERS
-from d2p.search.schedule import scheduled
+from d2p.search.schedule import Schedule, scheduled
 
 _OPENER, _OPENING_INFERENCES, _OPENING_SHARE = "unguided", 2_000, 0.01
 _EXPLAINER, _EXPLAINING_INFERENCES = "countermodels", 100_000
@@ -37,7 +36,7 @@ class Portfolio(Engine):
             self._opening.run(budget, min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left)))
             self._opening_inferences = budget.inferences - before
             if self._opening.outcome is None or isinstance(self._opening.outcome, GaveUp):
-                self._current = scheduled(self._strategies(budget), budget, self._setup.workers)
+                self._current = self._schedule(budget)
         else:
             self._current.run(budget, inferences)
         return self._explained(budget) if self._current.outcome == Satisfied() else self._current.outcome
@@ -62,14 +61,17 @@ class Portfolio(Engine):
     def forecast(self, inferences: float) -> float | None:
         return self._current.forecast(inferences)
 
-    def _strategies(self, budget: Budget) -> list[Strategy]:
-        shares = self._setup.policy.shares(self._matrix, usual_weights(self._matrix, self._setup))
+    @property
+    def scheduler(self) -> Scheduler | None:
+        """Once the opening is over, on one core."""
+        is_scheduled = self._current is not self._opening and isinstance(self._current, Schedule)
+        return cast(Schedule, self._current).scheduler if is_scheduled else None
 
-        def members(on_selections: bool, matrix: Matrix, setup: Setup, budget: Budget) -> list[Strategy]:
-            return _with_shares(_members(on_selections, matrix, setup, budget, self._opening), shares)
-
-        selecting = with_selections(partial(members, True), self._matrix, self._setup, budget)
-        return selecting + members(False, self._matrix, self._setup, budget)
+    def _schedule(self, budget: Budget) -> Engine:
+        matrix, setup = self._matrix, self._setup
+        strategies = with_selections(partial(_members, True), matrix, setup, budget, setup.policy.scheduler)
+        strategies += _members(False, matrix, setup, budget, self._opening)
+        return scheduled(strategies, budget, setup.workers, partial(setup.policy.scheduler, matrix))
 
     def _explained(self, budget: Budget) -> Satisfied:
         """Where a complete search has shown that there is no proof, a countermodel says why."""
@@ -78,25 +80,6 @@ class Portfolio(Engine):
             if isinstance(found := _start(_EXPLAINER, self._matrix, Setup(), aside).finish(aside), Satisfied):
                 return found
         return Satisfied()
-
-
-def usual_weights(matrix: Matrix, setup: Setup) -> dict[str, float]:
-    """Of its strategies, by name."""
-    members = [one for part in (True, False) for one in _members(part, matrix, setup, UNLIMITED)]
-    return {member.name: member.weight for member in members}
-
-
-def _with_shares(members: list[Strategy], shares: Mapping[str, float]) -> list[Strategy]:
-    """A selection of axioms has only some of a planner's strategies. They then divide all its share."""
-    whole, listed = defaultdict[str, float](float), defaultdict[str, float](float)
-    for name, share in shares.items():
-        whole[planner_of(name)] += share
-    for member in members:
-        listed[planner_of(member.name)] += shares[member.name]
-    return [
-        one.scaled(shares[one.name] / one.weight * whole[planner_of(one.name)] / listed[planner_of(one.name)])
-        for one in members
-    ]
 
 
 def _members(

@@ -1,7 +1,7 @@
 """Searches of the most relevant of a large problem's clauses."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,6 +14,7 @@ from d2p.engines.interface import (
     Outcome,
     Refuted,
     Satisfied,
+    Scheduler,
     Setup,
     Strategies,
     Strategy,
@@ -28,7 +29,13 @@ from d2p.search.schedule import Schedule
 SELECT_FROM, _FEWEST_SELECTED, _SELECTION_WEIGHT, _SELECTION_DELAY = 250, 32, 2.0, 50_000
 
 
-def with_selections(strategies: Strategies, matrix: Matrix, setup: Setup, budget: Budget) -> list[Strategy]:
+def with_selections(
+    strategies: Strategies,
+    matrix: Matrix,
+    setup: Setup,
+    budget: Budget,
+    scheduler_of: Callable[[Matrix, Sequence[Strategy]], Scheduler | None] = lambda *_: None,
+) -> list[Strategy]:
     """With many axioms, selections that double in size go first, and all the axioms join last."""
     whole, formulas = strategies(matrix, setup, budget), len(matrix.form.problem.statements)
     if formulas < SELECT_FROM:
@@ -37,7 +44,8 @@ def with_selections(strategies: Strategies, matrix: Matrix, setup: Setup, budget
 
     def start(size: int, budget: Budget) -> Engine:
         def on(part: Matrix) -> Engine:
-            return Schedule(strategies(part, replace(setup, restarts=False), budget))
+            listed = strategies(part, replace(setup, restarts=False), budget)
+            return Schedule(listed, scheduler_of(part, listed))
 
         return OnSelection(matrix, ranking.clauses(size), on, budget)
 

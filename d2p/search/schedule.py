@@ -1,22 +1,32 @@
 """Strategies that share a budget: in turns on one core, or side by side on several."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 
 from d2p.budget import Budget
-from d2p.engines.interface import Engine, GaveUp, Outcome, Strategy, Trace, Turn
+from d2p.engines.interface import Engine, GaveUp, Outcome, Scheduler, Strategy, Trace, Turn
 from d2p.errors import LimitExceeded, OutOfTime
 
 _FIRST_TURN, _LONGEST_TURN = 2_000, 100_000
 _TURN_GROWTH = 0.15
 
 
-def scheduled(strategies: Sequence[Strategy], budget: Budget, workers: int = 1) -> Engine:
+SchedulerOf = Callable[[Sequence[Strategy]], Scheduler | None]
+
+
+def scheduled(
+    strategies: Sequence[Strategy],
+    budget: Budget,
+    workers: int = 1,
+    scheduler_of: SchedulerOf = lambda _: None,
+) -> Engine:
     if len(strategies) == 1:
         return strategies[0].start(budget)
-    return Schedule(strategies) if workers == 1 else SideBySide(strategies, workers)
+    if workers == 1:
+        return Schedule(strategies, scheduler_of(strategies))
+    return SideBySide(strategies, workers, scheduler_of)
 
 
 def _all_gave_up(reasons: Iterable[str]) -> GaveUp:
@@ -40,22 +50,44 @@ class Ended(Engine):
         return self._trace
 
 
-class Schedule(Engine):
+class ByWeights:
     """The strategy that is furthest behind its weight goes next, in turns that grow longer.
 
     So the split is fair whenever the budget ends, and the result does not depend on the clock.
     """
 
     def __init__(self, strategies: Sequence[Strategy]) -> None:
+        self._strategies, self._place = strategies, 0
+        self._clocks = {place: strategy.delay for place, strategy in enumerate(strategies)}
+
+    def next_turn(self) -> tuple[int, int]:
+        self._place = place = min(self._clocks, key=self._clocks.__getitem__)
+        turn = min(_FIRST_TURN + _TURN_GROWTH * self._clocks[place], _LONGEST_TURN)
+        return place, math.ceil(turn * self._strategies[place].weight)
+
+    def note(self, engine: Engine, work: float) -> None:
+        self._clocks[self._place] += work / self._strategies[self._place].weight
+        if engine.outcome is not None:
+            del self._clocks[self._place]
+
+    def forecast(self, inferences: float) -> None:
+        return None
+
+
+class Schedule(Engine):
+    def __init__(self, strategies: Sequence[Strategy], scheduler: Scheduler | None = None) -> None:
+        self.scheduler = scheduler or ByWeights(strategies)
         self._strategies, self._engines = strategies, dict[int, Engine]()
-        self._spent = dict.fromkeys(range(len(strategies)), 0.0)  # By those that have not given up.
         self._place = self._left = 0  # Whose turn it is, and how much of it is left after a pause.
+        self._uncounted = 0.0  # In this turn.
         self._turns: list[Turn] = []
         self._reasons: list[str] = []
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
-        if self._left <= 0 or self._place not in self._spent:
-            self._place, self._left = self._next_turn()
+        if self._left <= 0:
+            if self._turns:
+                self.scheduler.note(self._engines[self._place], self._turns[-1].inferences + self._uncounted)
+            (self._place, self._left), self._uncounted = self.scheduler.next_turn(), 0.0
             self._turns.append(Turn(self._strategies[self._place].name, 0))
         place, before, uncounted = self._place, budget.inferences, budget.uncounted
         try:
@@ -63,8 +95,12 @@ class Schedule(Engine):
         finally:
             taken, (name, earlier) = budget.inferences - before, self._turns[-1]
             self._left, self._turns[-1] = self._left - taken, Turn(name, earlier + taken)
-            self._spent[place] += taken + budget.uncounted - uncounted
-        return self._retire(place, outcome) if isinstance(outcome, GaveUp) else outcome
+            self._uncounted += budget.uncounted - uncounted
+        if not isinstance(outcome, GaveUp):
+            return outcome
+        self._reasons.append(outcome.reason)
+        self._engines[place], self._left = Ended(outcome, self._engines.get(place)), 0
+        return _all_gave_up(self._reasons) if len(self._reasons) == len(self._strategies) else None
 
     def counters(self) -> dict[str, float]:
         members = self.members().items()
@@ -86,11 +122,8 @@ class Schedule(Engine):
     def turns(self) -> Sequence[Turn]:
         return self._turns
 
-    def _next_turn(self) -> tuple[int, int]:
-        """Whose it is, and its inferences."""
-        every = self._strategies
-        clock, place = min((every[p].delay + spent / every[p].weight, p) for p, spent in self._spent.items())
-        return place, math.ceil(min(_FIRST_TURN + _TURN_GROWTH * clock, _LONGEST_TURN) * every[place].weight)
+    def forecast(self, inferences: float) -> float | None:
+        return self.scheduler.forecast(inferences)
 
     def _give_turn(self, place: int, budget: Budget, inferences: int) -> Outcome | None:
         try:
@@ -101,21 +134,15 @@ class Schedule(Engine):
         self._engines[place].run(budget, inferences)
         return self._engines[place].outcome
 
-    def _retire(self, place: int, outcome: GaveUp) -> Outcome | None:
-        del self._spent[place]
-        self._reasons.append(outcome.reason)
-        self._engines[place] = Ended(outcome, self._engines.get(place))
-        return None if self._spent else _all_gave_up(self._reasons)
-
 
 class SideBySide(Engine):
     """Deals the strategies out to threads. Compiled code and the SAT solver run without Python's lock."""
 
-    def __init__(self, strategies: Sequence[Strategy], workers: int) -> None:
+    def __init__(self, strategies: Sequence[Strategy], workers: int, scheduler_of: SchedulerOf) -> None:
         hands: list[list[Strategy]] = [[] for _ in strategies[:workers]]
         for strategy in sorted(strategies, key=lambda strategy: -strategy.weight):
             min(hands, key=lambda hand: sum(held.weight for held in hand)).append(strategy)
-        self._schedules = [Schedule(hand) for hand in hands]
+        self._schedules = [Schedule(hand, scheduler_of(hand)) for hand in hands]
         self._last = self._schedules[0]
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:

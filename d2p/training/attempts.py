@@ -14,22 +14,25 @@ from d2p.engines.records import Floats
 from d2p.engines.tableau.episodes import checked_proof, goal_origins
 from d2p.engines.tableau.steppers import open_stepper
 from d2p.model.checkpoint import Checkpoint
+from d2p.model.features import problem_features
 from d2p.model.networks import Model
-from d2p.model.shares import problem_features
+from d2p.model.scheduler.actor import Actor
+from d2p.model.scheduler.course import Course, family_of
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.model.world.environment import read_problems
 from d2p.proof.lemmas import Proof
 from d2p.search.mcts.dreamed import judge_real
 from d2p.search.options import Tuning
 from d2p.search.planners import EpisodeSetup, planner_named
+from d2p.search.portfolio import Portfolio
 from d2p.search.registry import takers_of
 from d2p.search.rollouts import judge_at_random, play
-from d2p.training import share_examples
 from d2p.training.config import TrainConfig
 from d2p.training.heads import EXAMPLE_OF_TRACE, HEADS
 from d2p.training.hindsight import problems_in_hindsight
 from d2p.training.learner import new_model
 from d2p.training.replay import Solution
+from d2p.training.scheduler.course_log import within
 from d2p.training.tasks import Task
 
 PLAYERS = ("random", "greedy")  # One episode a problem, with no search.
@@ -45,7 +48,7 @@ class Method(NamedTuple):
 
     @property
     def is_by_tableaux(self) -> bool:
-        return self.planner not in HEADS
+        return self.planner not in ("auto", *HEADS)
 
 
 class Attempt(NamedTuple):
@@ -57,6 +60,8 @@ class Attempt(NamedTuple):
     inferences: int | None = None  # That a search needed to decide the problem, if it did.
     examples: Mapping[str, object] = {}  # For the heads, by their planners.
     features: Floats | None = None
+    course: Course | None = None  # Of a search by `auto`,
+    winner: str = ""  # and the planner that decided it, if that has a head.
     is_in_hindsight: bool = False  # Then the key is of the problem that it was made from.
 
     @property
@@ -136,9 +141,13 @@ class Attempter:
         if not method.teaches:
             return attempt, engine
         examples = dict[str, object]()
-        if method.planner == "auto" and inferences:
-            examples["auto"] = example = share_examples.example_of(task.matrix, engine.at_work(), inferences)
-            winner = example.planner
+        if isinstance(engine, Portfolio):
+            winner = next(
+                filter(HEADS.__contains__, map(family_of, engine.at_work() if inferences else ())), ""
+            )
+            attempt = attempt._replace(
+                winner=winner, course=self._course_of(engine, method, bool(inferences))
+            )
         is_taught = proof and winner in EXAMPLE_OF_TRACE and winner in self._config.traced
         if is_taught and (trace := engine.trace()) and trace.matrix.is_small:
             least = self._config.traced[winner].least_needless
@@ -146,12 +155,19 @@ class Attempter:
                 examples[winner] = taught
         return attempt._replace(examples=examples, features=problem_features(task.matrix)), engine
 
+    def _course_of(self, engine: Portfolio, method: Method, is_decided: bool) -> Course | None:
+        if not isinstance(actor := engine.scheduler, Actor):
+            return None
+        course = within(actor.course(is_decided), method.inferences or np.inf)
+        return course if self._config.auto.timed else course._replace(seconds=[])
+
     def _setup(self, method: Method, rng: np.random.Generator) -> EpisodeSetup:
         queries, policy = self._config.queries, self._checkpoint.policy()
         noise = queries.price_noise if method.is_by_tableaux else getattr(self._config, method.planner).noise
+        trains_a_head = not HEADS.keys().isdisjoint(self._config.traced)
         return EpisodeSetup(
             policy=replace(policy, noise=(noise, rng), general=None) if method.teaches else policy,
-            records=method.teaches in ("episodes", "traces"),
+            records=method.teaches == "episodes" or (method.teaches == "traces" and trains_a_head),
             model=self._model if method.planner in takers_of("world model") else None,
             simulations=queries.simulations,
             episodes=queries.episodes,

@@ -132,13 +132,24 @@ class HeadConfig(ConfigTable):
     averaging: Share = 0.01
 
 
-class AutoConfig(HeadConfig):
-    """Its searches train the shares, and the winning engine's head. Validation has the same limit."""
+class AutoConfig(ConfigTable):
+    """Its searches train the scheduler, and the winning engine's head. Validation has the same limit."""
 
+    problems: NonNegativeInt = 0
     inferences: PositiveInt = 4_000_000
-    passes: PositiveInt = 1
-    learning_rate: PositiveFloat = 0.02
-    averaging: Share = 0.05
+    harden: bool = False
+    hindsight: NonNegativeInt = 0
+    noise: NonNegativeFloat = 0.0
+    timed: bool = False  # Whether to learn how long turns take. Such a run cannot be repeated exactly.
+    courses: PositiveInt = 400  # It learns from so many of the latest.
+    updates: NonNegativeInt = 3  # Of the scheduler's world model, in each iteration.
+    batch_courses: PositiveInt = 48
+    dreams: NonNegativeInt = 1  # Updates of its actor and critic.
+    batch_dreams: PositiveInt = 16
+    horizon: int = Field(120, ge=3)  # In turns.
+    learning_rate: PositiveFloat = 0.002
+    dream_learning_rate: PositiveFloat = 0.001
+    averaging: Share = 0.1
 
 
 class TrainConfig(ConfigTable):
@@ -181,9 +192,13 @@ class TrainConfig(ConfigTable):
     stages: tuple[dict[str, Any], ...] = ()  # Each overrides settings for its `iterations`, or `minutes`.
 
     @property
-    def traced(self) -> dict[str, HeadConfig]:
-        """The settings of the planners whose searches train a head."""
-        return {name: table for name, table in self if isinstance(table, HeadConfig) and table.problems}
+    def traced(self) -> dict[str, Any]:
+        """The settings of the planners whose searches train a head, or the scheduler."""
+        return {
+            name: table
+            for name, table in self
+            if isinstance(table, AutoConfig | HeadConfig) and table.problems
+        }
 
     @property
     def local_workers(self) -> int | None:
@@ -212,8 +227,8 @@ class TrainConfig(ConfigTable):
 
     @model_validator(mode="after")
     def _trains_something(self) -> Self:
-        if self.auto.problems and not self.model.shares:
-            raise ValueError("auto.problems needs model.shares = true")
+        if self.auto.problems and not self.model.scheduler:
+            raise ValueError("auto.problems needs model.scheduler = true")
         if self.paths.problems and not self.model.copies:
             raise ValueError("paths.problems needs model.copies = true")
         if self.saturation.problems and not self.model.clauses:

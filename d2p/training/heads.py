@@ -7,7 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from d2p.engines.interface import Trace
-from d2p.training import clause_examples, instance_examples, share_examples
+from d2p.training import clause_examples, instance_examples
 
 
 class Head(NamedTuple):
@@ -17,7 +17,6 @@ class Head(NamedTuple):
 
 # By the planner, which also names its table of settings.
 HEADS = {
-    "auto": Head("shares", share_examples.loss_of),
     "paths": Head("copies", instance_examples.loss_of),
     "saturation": Head("clauses", clause_examples.loss_of),
 }

@@ -17,6 +17,7 @@ from d2p.errors import InputError
 from d2p.model.checkpoint import Checkpoint
 from d2p.model.familiarity import FAMILIAR_SHAPE, with_seen
 from d2p.model.networks import Model
+from d2p.model.scheduler.course import Course
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.training.batches import cut_windows
 from d2p.training.config import TrainConfig
@@ -26,6 +27,8 @@ from d2p.training.heads import HEADS
 from d2p.training.losses import WorldLosses, price_loss
 from d2p.training.optimiser import Optimiser, follow
 from d2p.training.replay import Experience, ReplayBuffer
+from d2p.training.scheduler.dreams import behaviour_losses, dream, forecast_loss
+from d2p.training.scheduler.losses import world_losses
 from d2p.training.tasks import Task, Tasks
 
 
@@ -64,6 +67,15 @@ class Learner:
             name: Optimiser(dict(part.named_parameters()), rate, config.weight_decay)
             for name, (part, rate) in parts.items()
         }
+        if model.scheduler is not None:
+            parts_of = dict(model.scheduler.named_parameters())
+            behaviour = {name: parts_of.pop(name) for name in list(parts_of) if name.startswith("behaviour")}
+            self._optimisers["scheduler"] = Optimiser(
+                parts_of, config.auto.learning_rate, config.weight_decay
+            )
+            self._optimisers["scheduling"] = Optimiser(
+                behaviour, config.auto.dream_learning_rate, config.weight_decay
+            )
         # What dreams teach the prices waits for the next update from proofs: the optimiser normalises
         # its steps, so only beside that gradient does `price_weight` mean anything.
         self._dreamed_gradients = {
@@ -134,6 +146,32 @@ class Learner:
                     steps = float(self._optimisers[part].state["steps"])
                     follow(average, weights, max(config.averaging, 9 / (10 + steps)))
                     yield figures
+
+    def train_scheduler(
+        self, courses: Sequence[Course], rng: np.random.Generator
+    ) -> Iterator[dict[str, float]]:
+        """Its world model learns from the latest courses, and then its actor and critic in dreams."""
+        config, weights, average = self._config.auto, self.model.scheduler, self.average.scheduler
+        if not (courses := courses[-config.courses :]) or weights is None or average is None:
+            return
+        for part in ["scheduler"] * config.updates + ["scheduling"] * config.dreams:
+            batch, figures = (
+                [courses[place] for place in rng.integers(len(courses), size=config.batch_courses)],
+                {},
+            )
+            if part == "scheduler":
+                losses = world_losses(weights, batch)
+            else:
+                dreams = dream(weights, batch[: config.batch_dreams], config.horizon)
+                losses, figures["scheduler_return"] = behaviour_losses(weights, dreams)
+                losses["forecast"] = forecast_loss(weights, batch)
+            torch.stack(list(losses.values())).sum().backward()
+            if self._step(
+                [part], figures := figures | {f"scheduler_{n}": x.item() for n, x in losses.items()}
+            ):
+                steps = float(self._optimisers["scheduler"].state["steps"])
+                follow(average, weights, max(config.averaging, 9 / (10 + steps)))
+                yield figures
 
     def _price_loss(self, tasks: list[Task], batch: list[Experience]) -> dict[str, Tensor]:
         if not batch:

@@ -9,6 +9,7 @@ iterations nothing is under way, and a run saved there resumes exactly.
 """
 
 import logging
+import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -27,6 +28,7 @@ from d2p.training.attempts import Attempt
 from d2p.training.board import open_board
 from d2p.training.collection import Collection
 from d2p.training.figures import Figures
+from d2p.training.heads import HEADS
 from d2p.training.history import folder_of_step, keep_checkpoint
 from d2p.training.learner import Learner, new_model
 from d2p.training.memory import release_free_memory, resident_megabytes
@@ -35,7 +37,7 @@ from d2p.training.reconstructions import reconstruct
 from d2p.training.replay import ReplayBuffer
 from d2p.training.run_folder import Proved, RunFolder
 from d2p.training.schedule import Progress, seconds_left, stage_seconds_left
-from d2p.training.share_examples import ShareExample
+from d2p.training.scheduler.course_log import CourseLog, read_courses
 from d2p.training.snapshot import Snapshot, read_snapshot
 from d2p.training.tasks import Tasks, split_problems
 from d2p.training.validation import Validation
@@ -43,6 +45,7 @@ from d2p.training.validation import Validation
 _RECONSTRUCTED_PROBLEMS = 4
 _HOPELESS_UPDATES = 25
 _WINS_KEPT = 0.8  # From one iteration to the next.
+_SHORT_SEARCH = 100_000  # A win in a much shorter one counts for little.
 _COUNTERS = ("step", "iteration", "problems_chosen", "real_steps", "seconds", "stage")
 log = logging.getLogger(__name__)
 
@@ -73,6 +76,9 @@ class Trainer:
             proofs = run.proofs()
         self._proofs = ProofLog(run.proofs_file, proofs, self.progress.iteration)
         self._proofs.add(proofs_in(self._replay.to_json()))
+        is_heir = self._plan.start_from is not None and not self.progress.iteration
+        inherited = read_courses(RunFolder(str(self._plan.start_from)).courses_file) if is_heir else []
+        self._courses = CourseLog(run.courses_file, self.progress.iteration, inherited)
         run.write_plan(self._plan)  # In the newest format, now that the folder is.
         run.drop_metrics_after(self.progress.step)
         run.drop_torn_line()
@@ -113,9 +119,12 @@ class Trainer:
             self._figures.note(learner.train_world_model(progress.steps_in_stage, rng))
             if progress.step % config.dream.every == 0:
                 self._figures.note(learner.dream(dream_rng))
+        for figures in learner.train_scheduler(self._courses.courses if config.auto.problems else [], rng):
+            self._check_for_stop()
+            self._figures.note(figures)
         attempts = first_attempts() + queries()
         progress.step += bool(config.traced)
-        for planner in config.traced:
+        for planner in filter(config.traced.__contains__, HEADS):
             examples = [found.examples[planner] for found in attempts if planner in found.examples]
             for figures in learner.train_head(planner, examples, rng):
                 self._check_for_stop()
@@ -138,6 +147,7 @@ class Trainer:
         self.progress.iteration += 1
         self._note_searches(attempts)
         self._validate()
+        self._courses.add((found.course for found in attempts if found.course), self.progress.iteration)
         self._update_dataset(attempts)
         for proof in self._proofs.found_before_a_kill(self.progress.iteration):
             if self._replay.is_improved_by(proof.key, proof.solution) and self._tasks.holds(proof.key):
@@ -156,8 +166,8 @@ class Trainer:
     def _note_searches(self, attempts: list[Attempt]) -> None:
         wins = defaultdict(float, {name: _WINS_KEPT * won for name, won in self.progress.wins.items()})
         for found in attempts:
-            if isinstance(example := found.examples.get("auto"), ShareExample):
-                wins[example.planner] += example.importance
+            if found.winner and found.inferences:
+                wins[found.winner] += math.log1p(found.inferences / _SHORT_SEARCH)
         self.progress.wins = dict(wins)
         if self._config.specialise:
             self.learner.note_seen(found.features for found in attempts if found.features is not None)

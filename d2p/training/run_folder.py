@@ -66,7 +66,7 @@ class RunFolder:
         self.trainer_file, self.proofs_file = self.path / "trainer.safetensors", self.path / "proofs.jsonl"
         self.checkpoints_folder, self.proofs_folder = self.path / "checkpoints", self.path / "proofs"
         self._plan_file, self._metrics_file = self.path / "run.json", self.path / "metrics.jsonl"
-        self._proved_file = self.path / "proved.jsonl"
+        self._proved_file, self.courses_file = self.path / "proved.jsonl", self.path / "courses.jsonl"
         self._samples_file, self.control = self.path / "samples.jsonl", RunControl(self.path)
 
     @property

@@ -145,7 +145,7 @@ def _progress(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
 
 def _losses(metrics: Runs) -> None:
     """In two halves, which go below each other on a narrow page."""
-    names = names_in(metrics, "loss_", "dream_")
+    names = names_in(metrics, "loss_", "dream_", "scheduler_")
     half = _PANELS_ACROSS * math.ceil(len(names) / (2 * _PANELS_ACROSS))
     parts = {"Losses": names[:half], "More losses and scores": names[half:]}
     for column, (title, part) in zip(st.columns(2), parts.items(), strict=True):

@@ -1,21 +1,24 @@
 """A checkpoint's heads as the policy of the engines. It runs on numpy."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from d2p.budget import Budget
-from d2p.engines.interface import Policy
+from d2p.engines.interface import Policy, Scheduler, Strategy
 from d2p.engines.prices import ClausePrices, ConnectionPrices, InstancePrices
 from d2p.engines.records import Floats
 from d2p.engines.tableau.matrix import Matrix
 from d2p.model.familiarity import is_familiar
+from d2p.model.features import problem_features
 from d2p.model.graph.clause_head import ClauseHead
 from d2p.model.graph.connection_head import StructureEncoder
 from d2p.model.graph.instance_head import InstanceHead, instance_inputs
-from d2p.model.shares import ShareHead, problem_features, random_shares
+from d2p.model.scheduler.actor import Actor
+from d2p.model.scheduler.course import Entry
+from d2p.model.scheduler.network import SchedulerNetwork
 
 Prices = TypeVar("Prices", ConnectionPrices, InstancePrices, ClausePrices)
 
@@ -25,7 +28,7 @@ class LearnedPolicy(Policy):
     connections: StructureEncoder
     instances: InstanceHead | None = None
     clauses: ClauseHead | None = None
-    share_head: ShareHead | None = None
+    scheduling: SchedulerNetwork | None = None
     noise: tuple[float, np.random.Generator] | None = None  # To explore: the scale of noise on the prices.
     # Of a specialised model: the features of the problems that it knows, and the policy for all others.
     general: "tuple[Floats, LearnedPolicy] | None" = None
@@ -48,10 +51,11 @@ class LearnedPolicy(Policy):
             return None
         return self._noisy(self.clauses.prices([instance_inputs(matrix, budget).graph], budget)[0])
 
-    def shares(self, matrix: Matrix, weights: Mapping[str, float]) -> Mapping[str, float]:
-        if self.noise:
-            return random_shares(weights, self.noise[1])
-        return self.share_head.shares(matrix, weights) if self.share_head else weights
+    def scheduler(self, matrix: Matrix, strategies: Sequence[Strategy]) -> Scheduler | None:
+        if self.scheduling is None:
+            return None
+        entries = list(map(Entry.of, strategies))
+        return Actor(self.scheduling, problem_features(matrix), entries, self.noise and self.noise[1])
 
     def _noisy(self, prices: Prices) -> Prices:
         return prices.jittered(*self.noise) if self.noise else prices

@@ -11,9 +11,8 @@ from d2p.engines.tableau.matrix import Matrix
 from d2p.model.graph.connection_head import ChoiceRows, ChoiceVectors, StructureEncoder
 from d2p.model.graph.matrix_graph import Edges, sparse_product
 from d2p.model.graph.network import GraphNetwork
-from d2p.model.shares import ShareHead
 
-Network = TypeVar("Network", bound=GraphNetwork | ShareHead)
+Network = TypeVar("Network", bound=GraphNetwork)
 
 START = -1  # Stands for the goal of the first action.
 

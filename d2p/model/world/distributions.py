@@ -54,11 +54,11 @@ class Gaussian(NamedTuple):
 
 
 class Categorical(NamedTuple):
-    log_chances: Tensor  # [rows, GROUPS, CLASSES]
+    log_chances: Tensor  # [rows, groups, classes]
 
     @staticmethod
-    def of(parameters: Tensor) -> "Categorical":
-        return Categorical((_LOGIT_GAIN * parameters).unflatten(1, (GROUPS, CLASSES)).log_softmax(2))
+    def of(parameters: Tensor, classes: int = CLASSES) -> "Categorical":
+        return Categorical((_LOGIT_GAIN * parameters).unflatten(1, (-1, classes)).log_softmax(2))
 
     def draw(self, noisy: bool) -> Tensor:
         """One-hot groups end to end. The gradient passes straight through to the chances."""
@@ -77,12 +77,12 @@ class Categorical(NamedTuple):
         return Categorical(self.log_chances.detach())
 
     def divergence(self, other: "Categorical | None" = None) -> Tensor:
-        others = -math.log(CLASSES) if other is None else other.log_chances
+        others = -math.log(self.log_chances.shape[2]) if other is None else other.log_chances
         return (self.log_chances.exp() * (self.log_chances - others)).sum((1, 2))
 
 
-def codebook(width: int) -> nn.Linear:
+def codebook(width: int, groups: int = GROUPS, classes: int = CLASSES) -> nn.Linear:
     """Reads a categorical draw as a vector whose entries start with unit variance."""
-    layer = nn.Linear(CATEGORICAL_WIDTH, width, bias=False)
-    nn.init.normal_(layer.weight, std=GROUPS**-0.5)
+    layer = nn.Linear(groups * classes, width, bias=False)
+    nn.init.normal_(layer.weight, std=groups**-0.5)
     return layer

@@ -1,8 +1,4 @@
-"""DreamerV2's recurrent state-space model, the other choice for the latent of a whole state.
-
-    recurrent model       hₜ = GRU(hₜ₋₁, zₜ₋₁, aₜ₋₁)
-    representation model  zₜ ~ q(z | hₜ, xₜ)
-    transition predictor  ẑₜ ~ p(z | hₜ)
+"""The recurrent state-space model of a tableau, the other choice for the latent of a whole state.
 
 z is 32 categoricals of 32 classes, and x is what the state encoder makes of a real state. The summary and
 every slot's vector are read from (h, z) alone, so this latent has a fixed size. A state that is seen
@@ -15,23 +11,19 @@ import torch
 from torch import Tensor, nn
 
 from d2p.model.config import ModelConfig
-from d2p.model.world.distributions import CATEGORICAL_WIDTH, Categorical, codebook
+from d2p.model.world.distributions import Categorical
 from d2p.model.world.latent import Belief, LatentState, Layout
 from d2p.model.world.layers import Packing, floats, mlp, one_hot, take
+from d2p.model.world.state_space import StateSpace
 
 _PLACES = 16  # Later slots share the last one.
 
 Believed = tuple[list[LatentState], Categorical]
 
 
-class Recurrent(nn.Module):
+class Recurrent(StateSpace):
     def __init__(self, config: ModelConfig) -> None:
-        super().__init__()
-        hidden = 2 * config.width
-        self.codes = codebook(hidden)
-        self.cell = nn.GRUCell(hidden + config.width, hidden)
-        self.prior = mlp(hidden, hidden, CATEGORICAL_WIDTH)
-        self.posterior = mlp(hidden + 2 * config.latent, hidden, CATEGORICAL_WIDTH)
+        super().__init__(hidden := 2 * config.width, config.width, 2 * config.latent)
         self.places = nn.Linear(_PLACES, 2 * hidden)
         self.vectors = mlp(2 * hidden, hidden, config.latent)
 
@@ -46,9 +38,9 @@ class Recurrent(nn.Module):
     ) -> Believed:
         """actions: [states, width]."""
         hidden, codes, _ = _stacked(before)
-        hidden = self.cell(torch.cat([codes, actions], 1), hidden)
+        hidden = self.advance(hidden, codes, actions)
         unseen = hidden.new_zeros(len(hidden), 0)
-        return self._believe(layouts, hidden, Categorical.of(self.prior(hidden)), unseen, noisy)
+        return self._believe(layouts, hidden, self.expected(hidden), unseen, noisy)
 
     def correct(self, dreamed: Sequence[LatentState], seen: Sequence[LatentState], noisy: bool) -> Believed:
         """The posterior, from each dream's h and the evidence of the real state."""
@@ -58,7 +50,7 @@ class Recurrent(nn.Module):
     def _represent(
         self, layouts: Sequence[Layout], hidden: Tensor, evidence: Tensor, noisy: bool
     ) -> Believed:
-        posterior = Categorical.of(self.posterior(torch.cat([hidden, evidence], 1)))
+        posterior = self.inferred(hidden, evidence)
         return self._believe(layouts, hidden, posterior, evidence, noisy)
 
     def _believe(

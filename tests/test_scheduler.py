@@ -1,0 +1,280 @@
+"""The scheduler of `auto`: its world model, its dreams, its actor at work, and its rivals."""
+
+import copy
+import json
+from collections import Counter
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+
+import d2p
+from d2p.budget import Budget
+from d2p.engines.interface import GaveUp
+from d2p.errors import InputError
+from d2p.measure.rival_schedulers import ByIndex, Myopic, fitted
+from d2p.measure.schedulers import Lap, calibration
+from d2p.model.features import FEATURES
+from d2p.model.scheduler.actor import Actor
+from d2p.model.scheduler.course import INFERENCES_PER_SECOND, Entry, Lineup, family_of, turn_length
+from d2p.model.scheduler.network import SchedulerNetwork, scheduler_shapes
+from d2p.model.scheduler.weights import SchedulerWeights
+from d2p.paths import ROOT
+from d2p.search.planners import make_planner
+from d2p.training.optimiser import Optimiser
+from d2p.training.scheduler.course_log import CourseLog, read_courses, within
+from d2p.training.scheduler.dreams import behaviour_losses, dream, forecast_loss
+from d2p.training.scheduler.losses import world_losses
+from d2p.views.dreamed_course import dreamed_course
+from tests.helpers import example, matrix_of, pigeons, run_d2p
+from tests.pages import drawn, on_page
+from tests.test_learning import brief
+
+ENTRIES = [Entry("quick", 1, 0), Entry("slow / one", 1, 0), Entry("slow / other", 2, 0)]
+KINDS = np.eye(FEATURES, dtype=np.float32)[0] + 2 * np.eye(FEATURES, dtype=np.float32)[1:4]
+
+
+def played(actor, decides=lambda place, turn: False, turns=20, count=lambda place: 1):
+    """A course among strategies that do no work. `turn` counts a strategy's own."""
+    had = Counter()
+    for _ in range(turns):
+        place, _ = actor.next_turn()
+        had[place] += 1
+        if decides(place, had[place]):
+            return actor.course(is_decided=True)._replace(seconds=[])
+        actor.note(SimpleNamespace(outcome=None, counters=lambda p=place: {"rounds": count(p)}), 0)
+    return actor.course()._replace(seconds=[])
+
+
+def logged(worlds, count=300):
+    """`worlds` draws a problem's features, and how `played` is to go on it."""
+    network, rng = SchedulerWeights().numpy_network(), np.random.default_rng(0)
+    drawn = (worlds(rng) for _ in range(count))
+    return [played(Actor(network, features, ENTRIES, rng), **how) for features, how in drawn]
+
+
+def by_kind(rng):
+    """The first kind yields to the first strategy, the second to the second, and the third to none."""
+    kind = int(rng.integers(3))
+    return KINDS[kind], {"decides": lambda place, _: place == kind < 2 and rng.random() < 0.4}
+
+
+def learned(courses, updates):
+    torch.manual_seed(0)
+    weights, rng = SchedulerWeights(), np.random.default_rng(0)
+    optimiser = Optimiser(dict(weights.named_parameters()), 0.01, 0)
+    for _ in range(updates):
+        sum(
+            world_losses(weights, [courses[n] for n in rng.integers(len(courses), size=64)]).values()
+        ).backward()
+        optimiser.step()
+    return weights
+
+
+def after_dreams(weights, courses, updates, horizon=40):
+    weights = copy.deepcopy(weights)
+    optimiser = Optimiser(dict(weights.behaviour.named_parameters()), 0.01, 0)
+    for _ in range(updates):
+        losses, _ = behaviour_losses(weights, dream(weights, courses[:48], horizon))
+        sum(losses.values(), forecast_loss(weights, courses[:96])).backward()
+        optimiser.step()
+    return weights
+
+
+@pytest.fixture(scope="module")
+def courses():
+    return logged(by_kind)
+
+
+@pytest.fixture(scope="module")
+def weights(courses):
+    return learned(courses, 100)
+
+
+def test_the_checkpoints_shapes_are_the_modules():
+    assert {name: w.shape for name, w in SchedulerWeights().state_dict().items()} == scheduler_shapes()
+
+
+def test_every_strategy_and_family_of_auto_has_a_row_of_its_own():
+    engine = make_planner().start(matrix_of(pigeons(9)), budget := Budget())
+    engine.run(budget, 5_000)
+    entries = [*engine.scheduler.course().entries, *[Entry(f"{2**n} axioms", 1, 0) for n in range(5, 14)]]
+    families = {family_of(entry.name) for entry in entries}
+    assert len(np.unique(Lineup.of(KINDS[0], entries).rows)) == len(entries) + len(families) > 25
+
+
+def test_untrained_it_goes_by_the_usual_weights():
+    course = played(Actor(SchedulerWeights().numpy_network(), KINDS[0], ENTRIES), turns=150)
+    given = [course.given()[np.equal(course.places, place)].max() for place in range(3)]
+    assert np.divide(given, sum(given)) == pytest.approx([0.25, 0.25, 0.5], abs=0.03)
+
+
+def test_it_learns_who_decides_each_kind_of_problem_and_starves_no_strategy(weights):
+    for kind in (0, 1):
+        places = played(Actor(weights.numpy_network(), KINDS[kind], ENTRIES), turns=200).places
+        assert places[:4] == [kind] * 4
+        assert min(Counter(places[100:])[place] for place in range(3)) >= 3
+
+
+def test_it_learns_from_what_a_strategy_reports():
+    def by_report(rng):
+        winner = int(rng.integers(1, 3))
+        return KINDS[0], {
+            "decides": lambda p, turn: p == winner and turn > 2,
+            "count": lambda _: 10 ** (8 * winner - 8),
+        }
+
+    network = learned(logged(by_report), 200).numpy_network()
+    for winner in (1, 2):
+        how = {
+            "decides": lambda p, turn, w=winner: p == w and turn > 2,
+            "count": lambda _, w=winner: 10 ** (8 * w - 8),
+        }
+        course = played(Myopic(network, KINDS[0], ENTRIES), **how)
+        assert course.is_decided and Counter(course.places)[3 - winner] <= 2
+
+
+def test_dreams_teach_the_actor_to_pay_for_a_slow_start():
+    """The last strategy takes long over its first turn and never decides in it. Then it is much the best."""
+
+    def slow_start(rng):
+        chances = [0.1, 0, 0.8]
+        return KINDS[0], {
+            "decides": lambda place, turn: (place, turn) != (2, 1) and rng.random() < chances[place]
+        }
+
+    def timed(course):
+        given = course.given()
+        starts = 0.01 * np.equal(course.places, 2) * (given == 0)
+        return course._replace(seconds=(starts + turn_length(given) / INFERENCES_PER_SECOND).tolist())
+
+    def starts_at(weights):
+        return played(Actor(weights.numpy_network(), KINDS[0], ENTRIES), turns=40).places.index(2)
+
+    before = learned(courses := list(map(timed, logged(slow_start))), 150)
+    assert starts_at(after_dreams(before, courses, 80, horizon=20)) <= 5 < 8 <= starts_at(before)
+
+
+def test_the_forecast_tells_the_kinds_apart_and_grows_with_the_time_left(weights, courses):
+    network = after_dreams(weights, courses, 80).numpy_network()
+    hopeful, hopeless = (Actor(network, KINDS[kind], ENTRIES) for kind in (0, 2))
+    assert hopeless.forecast(1e6) < 0.2 and hopeful.forecast(1e6) > 0.8
+    assert (
+        0
+        == hopeful.forecast(0)
+        < hopeful.forecast(1e4)
+        < hopeful.forecast(1e5)
+        <= hopeful.forecast(np.inf)
+        <= 1
+    )
+
+
+def test_the_numpy_actor_believes_what_the_torch_model_does(weights):
+    actor = Actor(weights.numpy_network(), KINDS[0], ENTRIES)
+    report = played(actor, turns=3, count=lambda place: 50).reports[-1]
+    action, recurrent = actor._outlook.actions[1], weights.recurrent
+    hidden = recurrent.advance(
+        *[torch.tensor(x)[None] for x in (actor._state.hidden, actor._state.code, action)]
+    )
+    code = recurrent.codes(recurrent.inferred(hidden, torch.tensor(report)[None]).draw(False))
+    assert np.allclose(actor._believe(action, report), torch.cat([hidden, code]).detach(), atol=1e-5)
+
+
+def test_it_learns_how_long_turns_take(courses):
+    timed = [c._replace(seconds=[0.1 if place else 0.001 for place in c.places]) for c in courses]
+    timed = [within(course, 20_000) for course in timed]
+    times = (
+        Actor(learned(timed, 200).numpy_network(), KINDS[0], ENTRIES)._outlook.times / INFERENCES_PER_SECOND
+    )
+    assert times[0] < 0.003 and times[1:].min() > 0.03
+
+
+def test_the_chooser_reads_the_problem_and_the_fixed_schedule_does_not(courses):
+    chooser = SchedulerNetwork(fitted(courses, reads_the_problem=True))
+    assert [ByIndex(chooser, KINDS[kind], ENTRIES).next_turn()[0] for kind in (0, 1)] == [0, 1]
+    fixed = SchedulerNetwork(fitted(courses, reads_the_problem=False))
+    assert set(played(ByIndex(fixed, np.eye(FEATURES, dtype=np.float32)[0], ENTRIES), turns=5).places) == {
+        0,
+        1,
+    }
+
+
+def test_a_turn_that_the_limit_might_have_cut_is_not_logged_even_if_it_won():
+    course = played(
+        Actor(SchedulerWeights().numpy_network(), KINDS[0], ENTRIES[:1]), lambda _, turn: turn == 3
+    )
+    assert [(len(c.places), c.is_decided) for c in (within(course, 30_000), within(course, 40_000))] == [
+        (2, False),
+        (3, True),
+    ]
+
+
+def test_the_log_goes_back_to_the_last_save_and_names_a_damaged_file(tmp_path, courses):
+    log = CourseLog(file := tmp_path / "courses.jsonl", 0, courses[:2])
+    for iteration in (1, 2):
+        log.add(courses[2 * iteration : 2 * iteration + 2], iteration)
+    assert [course.places for course in CourseLog(file, 1).courses] == [
+        course.places for course in courses[:4]
+    ]
+    assert len(read_courses(file)) == 4
+    file.write_text('{"iteration": 1}\n')
+    with pytest.raises(InputError, match=r"courses\.jsonl is damaged"):
+        read_courses(file)
+
+
+def test_a_search_takes_the_same_turns_however_it_is_sliced_or_watched():
+    def turns(inferences):
+        engine = make_planner().start(matrix_of(pigeons(9)), budget := Budget(inferences=400_000))
+        while engine.outcome is None and budget.inferences_left > 0:
+            engine.run(budget, inferences)
+            assert 0 <= engine.forecast(1e6) <= 1
+        return [turn.strategy for turn in engine.turns()]
+
+    assert turns(400_000) == turns(7_000) and len(set(turns(400_000))) > 2
+
+
+def test_a_strategy_that_gave_up_has_no_further_turn(weights):
+    actor = Actor(weights.numpy_network(), KINDS[0], ENTRIES)
+    assert actor.next_turn()[0] == 0
+    actor.note(SimpleNamespace(outcome=GaveUp(""), counters=dict), 0)
+    assert 0 not in played(actor, turns=100).places[1:]
+
+
+def test_python_has_the_forecast():
+    hard = example("groups/exponent_two")
+    assert (
+        0 < d2p.forecast(hard, 0.01) < d2p.forecast(hard, 10) < d2p.forecast(example("puzzles/socrates")) == 1
+    )
+    with pytest.raises(InputError, match="no scheduler"):
+        d2p.forecast(hard, model=ROOT / "tests/formats/checkpoint-2")
+
+
+def test_the_dreamed_course_begins_as_the_real_one_does():
+    course = dreamed_course(matrix_of(pigeons(9)), make_planner(), Budget(inferences=300_000))
+    assert course.turns_alike >= 1 and course.chances == sorted(course.chances)
+    assert [span.start for span in course.real[1:]] == pytest.approx([span.end for span in course.real[:-1]])
+    assert dreamed_course(matrix_of("fof(g, conjecture, p => p)."), make_planner(), Budget()) is None
+
+
+@pytest.mark.parametrize(
+    ("problem", "words"), [("groups/exponent_two", "decides it"), ("puzzles/socrates", "opening")]
+)
+def test_the_dreams_page_shows_the_course_of_a_search(problem, words):
+    app = on_page("dreams", problem=problem)
+    app.session_state["Dream of"] = "Whole search"
+    assert words in drawn(app) and len(app.get("plotly_chart")) == (words != "opening")
+
+
+def test_calibration_is_scored_against_the_base_rate():
+    laps = [Lap(True, 1, 0, [0.9]), Lap(False, 1, 0, [0.3, 0.1])]
+    first, second = calibration(laps)["forecast"]
+    assert (first["Brier score"], first["of the base rate"], second["searches"]) == (0.05, 0.25, 1)
+
+
+def test_the_benchmark_races_a_runs_scheduler_against_rivals_from_its_courses(trained, problems):
+    run = trained("run", brief(iterations=2))
+    done = run_d2p("bench", "schedulers", problems, "--problems", "3", "--model", run.path, "--json")
+    rows = json.loads(done.stdout)["schedulers"]
+    assert len(rows) == 4 and all(list(row.values())[1] == 3 for row in rows)
+    assert "give a run" in run_d2p("bench", "schedulers", problems).stderr
