@@ -29,6 +29,10 @@ class Ended(Engine):
     def __init__(self, outcome: GaveUp, engine: Engine | None = None) -> None:
         self.outcome = outcome
         self._counters, self._trace = (engine.counters(), engine.trace()) if engine else ({}, None)
+        members, self._turns = (engine.members(), engine.turns()) if engine else ({}, ())
+        self._members = {
+            n: one if isinstance(one, Ended) else Ended(outcome, one) for n, one in members.items()
+        }
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
         return self.outcome
@@ -38,6 +42,12 @@ class Ended(Engine):
 
     def trace(self) -> Trace | None:
         return self._trace
+
+    def members(self) -> Mapping[str, Engine]:
+        return self._members
+
+    def turns(self) -> Sequence[Turn]:
+        return self._turns
 
 
 class Schedule(Engine):
