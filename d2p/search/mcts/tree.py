@@ -76,6 +76,7 @@ class TreeSearch:
         self.history: list[Node] = []  # The root, then the node that each simulation added.
         self.root = Node(None, -1, 1.0, visits=1)
         self.simulations = 0
+        self._chosen: list[tuple[Node, Node]] = []  # A batch under way, in which the time may run out.
         self.proof: list[int] | None = None
         self._settle(self.root, leaf := world.root())
         if leaf.proved:
@@ -85,17 +86,19 @@ class TreeSearch:
         self, budget: Budget, simulations: int = MAX_SIMULATIONS, past_proof: bool = False
     ) -> list[int] | None:
         """Searches until there is a proof, the tree is exhausted, or a limit is reached."""
-        while (past_proof or self.proof is None) and not self.root.blocked:
+        while (past_proof or self.proof is None) and (self._chosen or not self.root.blocked):
             budget.check_time()
-            # A young tree has few leaves worth trying, so a full batch would be spent on bad ones.
-            batch = min(self._batch, 1 + self.simulations // _SIMULATIONS_PER_LEAF)
-            room = min(batch, simulations - self.simulations, budget.inferences_left)
-            if room <= 0:
-                break
-            chosen = [self._select() for _ in range(room) if not self.root.blocked]
-            moves = [(parent.leaf.state, node.action) for parent, node in chosen if parent.leaf]
+            if not self._chosen:
+                # A young tree has few leaves worth trying, so a full batch would be spent on bad ones.
+                batch = min(self._batch, 1 + self.simulations // _SIMULATIONS_PER_LEAF)
+                room = min(batch, simulations - self.simulations, budget.inferences_left)
+                if room <= 0:
+                    break
+                self._chosen = [self._select() for _ in range(room) if not self.root.blocked]
+            leaves = self.world.step([(p.leaf.state, node.action) for p, node in self._chosen if p.leaf])
+            chosen, self._chosen = self._chosen, []
             self.simulations += len(chosen)
-            for (_, node), leaf in zip(chosen, self.world.step(moves), strict=True):
+            for (_, node), leaf in zip(chosen, leaves, strict=True):
                 self._settle(node, leaf)
             for _, node in chosen:
                 if node.leaf and node.leaf.proved and self.proof is None:
