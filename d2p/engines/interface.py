@@ -4,6 +4,7 @@ An engine's folder offers a function that lists its strategies for a problem. `d
 that function, and from there the prover, training and evaluation reach the engine.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from d2p.budget import UNLIMITED, Budget
+from d2p.engines.commentary import Commentary
 from d2p.engines.prices import ClausePrices, ConnectionPrices, InstancePrices
 from d2p.engines.records import Floats, Ints
 from d2p.engines.tableau.episodes import checked_proof
@@ -65,10 +67,19 @@ class Trace(NamedTuple):
     clauses: Ints  # The clause of the matrix that it came from, or NONE.
     prices: Floats
     in_result: np.ndarray  # Whether the proof or the model needed it.
-    details: Any = None  # What else the engine's own head or view reads.
+    read_details: Callable[[], Any] = lambda: None
     # Where each row is a clause that follows from the matrix: its literals, and the rows of its premises.
     literals: Callable[[int], tuple[Literal, ...]] | None = None
     premises: Ints | None = None  # [rows, 2], with NONE for none.
+    moments: np.ndarray | None = None  # The inferences that the engine had spent before each row.
+    commentary: Commentary | None = None
+    omission: str = ""  # What the rows leave out, as a sentence.
+    established: str = ""  # What the search has shown so far, short of a verdict.
+
+    @property
+    def details(self) -> Any:
+        """What else the engine's own head reads. It is worked out only now."""
+        return self.read_details()
 
 
 class Turn(NamedTuple):
@@ -80,10 +91,14 @@ class Turn(NamedTuple):
 
 class Engine(ABC):
     outcome: Outcome | None = None
+    inferences_spent = 0  # In the steps that have ended.
 
     @abstractmethod
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
-        """A few milliseconds of work, and about this many inferences at most, charged to the budget."""
+        """A few milliseconds of work, and about this many inferences at most, charged to the budget.
+
+        If the time runs out in the middle, the next step must be able to go on.
+        """
 
     @abstractmethod
     def counters(self) -> dict[str, float]:
@@ -114,7 +129,11 @@ class Engine(ABC):
         stop = budget.inferences + min(inferences, budget.inferences_left)
         while self.outcome is None and budget.inferences < stop:
             budget.check_time()
-            self.outcome = self.step(budget, stop - budget.inferences)
+            before = budget.inferences
+            try:
+                self.outcome = self.step(budget, stop - before)
+            finally:
+                self.inferences_spent += budget.inferences - before
 
     def finish(self, budget: Budget) -> Outcome:
         self.run(budget, budget.inferences_left)
@@ -171,6 +190,7 @@ class Setup:
     records: bool = False  # Whether to keep a trace.
     settings: LeancopSettings | None = None
     seed: int = 0  # Of whatever a search draws at random.
+    most_rows: float = math.inf  # Of a trace. An engine with no bound of its own then thins them out.
 
 
 class Strategy(NamedTuple):
@@ -197,10 +217,12 @@ class InSequence(Engine):
 
     def __init__(self, engines: Iterator[Engine]) -> None:
         self._engines, self._current, self._restarts = engines, next(engines), 0
+        self._spent_at_restart = 0
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
         self._current.run(budget, inferences)
         if isinstance(self._current.outcome, GaveUp) and (following := next(self._engines, None)):
+            self._spent_at_restart += self._current.inferences_spent
             self._current, self._restarts = following, self._restarts + 1
         return self._current.outcome
 
@@ -208,4 +230,11 @@ class InSequence(Engine):
         return self._current.counters() | {"restarts": self._restarts}
 
     def trace(self) -> Trace | None:
-        return self._current.trace()
+        if (trace := self._current.trace()) is None or not self._restarts:
+            return trace
+        earlier = self._spent_at_restart
+        omission = f"It has begun {self._restarts + 1:,} searches, and the rows are those of the last."
+        return trace._replace(
+            moments=None if trace.moments is None else trace.moments + earlier,
+            omission=f"{omission} {trace.omission}".strip(),
+        )

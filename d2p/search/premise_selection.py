@@ -1,7 +1,7 @@
 """Searches of the most relevant of a large problem's clauses."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -18,6 +18,7 @@ from d2p.engines.interface import (
     Strategies,
     Strategy,
     Trace,
+    Turn,
 )
 from d2p.engines.tableau.matrix import Matrix
 from d2p.logic.terms import EQUALITY, Literal, Origin, Signature
@@ -130,6 +131,12 @@ class OnSelection(Engine):
 
     def at_work(self) -> tuple[str, ...]:
         return self._engine.at_work()
+
+    def members(self) -> Mapping[str, Engine]:
+        return self._engine.members()
+
+    def turns(self) -> Sequence[Turn]:
+        return self._engine.turns()
 
     def _in_whole(self, action: int) -> int:
         if action >= len(self._actions):

@@ -9,6 +9,7 @@ from contextlib import suppress
 import numpy as np
 
 from d2p.budget import Budget
+from d2p.engines.finite_models.commentary import SizeCommentary
 from d2p.engines.finite_models.readability import readable_model
 from d2p.engines.finite_models.search import SizeSearch
 from d2p.engines.finite_models.theory import pinned_to_elements, theory_of
@@ -28,24 +29,31 @@ _MOST_SKOLEM_ARGUMENTS = 4
 class ModelFinder(Engine):
     """It never proves a conjecture: that some sizes have no model is only a reason for giving up."""
 
+    _rules_out = False  # Whether a size that it has left has no model.
+
     def __init__(self, matrix: Matrix, records: bool = False) -> None:
         self._matrix, self._records = matrix, records
         self._pinned = pinned_to_elements(constants_by_value(matrix.signature))
         self._search: SizeSearch | None = None
-        self._work = self._find()
+        self._work, self._moments = self._find(), [0]  # When it came to each size.
+        self._end: Interpretation | GaveUp | None = None
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
-        try:
-            budget.inferences += next(self._work)
-        except StopIteration as end:
-            if isinstance(end.value, GaveUp):
-                return end.value
-            found = self._checked(end.value, budget)
-            with suppress(OutOfTime):
-                if readable := readable_model(self._matrix.form, budget):
-                    found = self._checked(readable, budget)
-            return Satisfied(found)
-        return None
+        if self._end is None:  # Otherwise the time ran out while that was being checked.
+            try:
+                budget.inferences += next(self._work)
+                return None
+            except StopIteration as end:
+                self._end = end.value
+            finally:
+                self._moments += [self.inferences_spent] * (self._size - len(self._moments))
+        if isinstance(self._end, GaveUp):
+            return self._end
+        found = self._checked(self._end, budget)
+        with suppress(OutOfTime):
+            if readable := readable_model(self._matrix.form, budget):
+                found = self._checked(readable, budget)
+        return Satisfied(found)
 
     def counters(self) -> dict[str, float]:
         return {"ground literals": self._search.literals if self._search else 0}
@@ -56,7 +64,15 @@ class ModelFinder(Engine):
             return None
         sizes = np.arange(1, self._size + 1, dtype=np.int32)
         is_found = (sizes == self._size) & isinstance(self.outcome, Satisfied)
-        return Trace(self._matrix, sizes, np.full_like(sizes, NONE), sizes.astype(np.float32), is_found)
+        columns = sizes, np.full_like(sizes, NONE), sizes.astype(np.float32), is_found
+        told = SizeCommentary(self._size, bool(is_found.any()), self._rules_out)
+        return Trace(
+            self._matrix,
+            *columns,
+            moments=np.array(self._moments),
+            commentary=told,
+            established=told.ruled_out(),
+        )
 
     @property
     def _size(self) -> int:
@@ -73,6 +89,8 @@ class ModelFinder(Engine):
 
 class EverySize(ModelFinder):
     """It leaves a size only when that has no model."""
+
+    _rules_out = True
 
     def counters(self) -> dict[str, float]:
         return {"sizes ruled out": self._size - 1} | super().counters()

@@ -45,12 +45,12 @@ class Instantiation(Engine):
     ) -> None:
         """It begins with what an `earlier` search of the matrix found, less the ballast."""
         self._matrix, self._most, code = matrix, parameters.most_instances, matrix.code
-        self._recording = Recording(matrix) if records else None
         # A first search copies from an empty bank, so that warming it up also compiles a restart.
         old = earlier._bank if earlier else new_bank(code, len(matrix.arities), 0)
         self._bank: TermBank = new_bank(code, len(matrix.arities), self._most, old)
         copy_instances(code, old, kept := without_ballast(code, old), self._bank)
         self._most += len(kept)
+        self._recording = Recording(matrix, self._bank) if records else None
         self._core, self._conflicts = np.zeros(0, np.int32), 0
         if len(empty := np.flatnonzero(code.clauses["first"] == code.clauses["stop"])):
             self.outcome = Refuted([matrix.first_start + int(empty[0])])
@@ -67,6 +67,8 @@ class Instantiation(Engine):
             self._post_instances(budget)
             return None
         if self._selection.is_under_way:
+            if self._recording:
+                self._recording.moment = self.inferences_spent
             return self._selection.go_on(budget)
         is_satisfiable = self._solver.try_to_satisfy((), budget)
         if not is_satisfiable:

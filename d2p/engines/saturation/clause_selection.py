@@ -9,6 +9,7 @@ from d2p.engines.records import NONE, Records
 from d2p.engines.saturation.guards import is_live
 from d2p.engines.saturation.learned_prices import learned_price, lineage_of
 from d2p.engines.saturation.state import (
+    BY_AGE,
     COPY,
     GOAL_TERMS,
     LEARNED,
@@ -21,11 +22,11 @@ from d2p.engines.saturation.state import (
 from d2p.logic.terms import EQUALITY
 from d2p.system.compiled import inlined, subroutine
 
-_STEPS_PER_UNIT, _DEAREST = 64, 1 << 30  # A heap's key is a price in steps, then an age.
+STEPS_PER_UNIT, _DEAREST = 64, 1 << 30  # A heap's key is a price in steps, then an age.
 
 
 @subroutine
-def _digest_subterms(s: Saturation) -> None:
+def digest_subterms(s: Saturation) -> None:
     """Of the new clause. A term with a variable gets 0."""
     for cell in range(s.new_end - 1, NEW - 1, -1):
         digest, argument, is_ground = s.cells[cell].token + 1, cell + 1, s.cells[cell].token >= 0
@@ -41,7 +42,7 @@ def _digest_subterms(s: Saturation) -> None:
 @subroutine
 def note_goal_terms(s: Saturation) -> None:
     """Those of the new clause."""
-    _digest_subterms(s)
+    digest_subterms(s)
     for cell in range(NEW + 1, s.new_end):
         if s.digests[cell - NEW] and s.cells[cell].end > cell + 1:
             s.goal_terms[bucket(s.digests[cell - NEW], GOAL_TERMS)] = s.digests[cell - NEW]
@@ -63,7 +64,7 @@ def _weight(s: Saturation, number: int, top: int) -> float:
 
 
 @inlined
-def _price(s: Saturation, number: int, depth: int, is_from_goal: bool) -> float:
+def plain_price(s: Saturation, number: int, depth: int, is_from_goal: bool) -> float:
     queue, price, literal = s.queues[number], 0.0, NEW
     while literal < s.new_end:
         if s.cells[literal + 1].token == EQUALITY:
@@ -105,10 +106,10 @@ def _pop(s: Saturation, number: int) -> int:
 def add_passive(s: Saturation, inference: Records) -> None:
     """Its conclusion is the new clause. Once half the room is used, only cheap ones stay."""
     if s.queues[0].goal_term or s.queues[1].goal_term:
-        _digest_subterms(s)
+        digest_subterms(s)
     s.work += 3 * (s.new_end - NEW) + 10
     depth, is_from_goal = lineage_of(s, inference)
-    price = _price(s, 0, depth, is_from_goal)
+    price = plain_price(s, 0, depth, is_from_goal)
     is_too_long = s.new_end - NEW > s.longest and inference.rule != COPY
     if (
         is_too_long
@@ -125,10 +126,10 @@ def add_passive(s: Saturation, inference: Records) -> None:
                 price = (
                     learned_price(s, inference) + s.plain_part * s.passive[s.passive_used].price
                     if number == LEARNED
-                    else _price(s, number, depth, is_from_goal)
+                    else plain_price(s, number, depth, is_from_goal)
                 )
             _push(
-                s, number, int(max(min(price * _STEPS_PER_UNIT, _DEAREST), -_DEAREST)) << 32 | s.passive_used
+                s, number, int(max(min(price * STEPS_PER_UNIT, _DEAREST), -_DEAREST)) << 32 | s.passive_used
             )
     s.passive_used += 1
 
@@ -140,11 +141,13 @@ def pick(s: Saturation) -> int:
     if turn < s.age_picks:
         while s.oldest < s.passive_used and not is_live(s, s.passive[s.oldest]):
             s.oldest, s.work = s.oldest + 1, s.work + 2
+        s.picked_from, s.picked_key = BY_AGE, s.oldest
         return int(s.oldest) if s.oldest < s.passive_used else NONE
     number, turn = 0, turn - s.age_picks
     while turn >= s.queues[number].picks:
         number, turn = number + 1, turn - s.queues[number].picks
     while s.queues[number].size:
+        s.picked_from, s.picked_key = number, s.heaps[number * MAX_PASSIVE]
         picked = _pop(s, number)
         if is_live(s, s.passive[picked]):
             s.dearest_picked = max(s.dearest_picked, s.passive[picked].price * (number == 0))

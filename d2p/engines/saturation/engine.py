@@ -9,7 +9,7 @@ from d2p.budget import Budget
 from d2p.engines.interface import Engine, GaveUp, Outcome, Refuted, Satisfied, Trace
 from d2p.engines.prices import ClausePrices
 from d2p.engines.saturation.cases import Cases
-from d2p.engines.saturation.given_clause import EMPTY_CLAUSE, FULL, SATURATED, saturate
+from d2p.engines.saturation.given_clause import EMPTY_CLAUSE, FULL, PAUSED, SATURATED, saturate
 from d2p.engines.saturation.lemmas import Derivation
 from d2p.engines.saturation.parameters import SaturationParameters, goal_symbols, ordering_of
 from d2p.engines.saturation.recording import trace_of
@@ -23,13 +23,13 @@ from d2p.engines.saturation.state import (
     MAX_CLAUSES,
     MAX_VARIABLES,
     NEGATIVE,
+    WORK_PER_INFERENCE,
     counters_of,
     new_state,
 )
 from d2p.engines.tableau.matrix import Matrix
 from d2p.logic.equality import EQUALITY_AXIOMS
 
-WORK_PER_INFERENCE = 32  # So that an inference takes about as long as in the other engines.
 _WORK_PER_SLICE, _WORK_PER_CASE = 2_000_000, 20_000
 
 
@@ -44,6 +44,7 @@ class Superposition(Engine):
         self._matrix, self._parameters, self._records = matrix, parameters, records
         self._states, self._work, self._spent = new_state(), 0, 0
         self._state, clauses = self._states[0], matrix.code.clauses
+        self._state["records"], self._event = records, PAUSED
         are_input = matrix.usable & np.array(
             [c.theory not in EQUALITY_AXIOMS for c in matrix.form.clauses], bool
         )
@@ -66,15 +67,18 @@ class Superposition(Engine):
                 self._set_prices(prices)
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
-        event = saturate(self._states, min(inferences * WORK_PER_INFERENCE, _WORK_PER_SLICE))
-        self._charge(budget)
-        if event == EMPTY_CLAUSE:
+        if self._event != EMPTY_CLAUSE:  # Otherwise the time ran out while that was being dealt with.
+            self._state["earlier_work"] = self._work
+            self._event = saturate(self._states, min(inferences * WORK_PER_INFERENCE, _WORK_PER_SLICE))
+            self._charge(budget)
+        if (event := self._event) == EMPTY_CLAUSE:
             if not self._cases.close(int(self._state["clauses_used"]) - 1, budget):
                 return Refuted(
                     lemmas=self._cases.refutation(self._derivation, self._matrix.form, budget.part())
                 )
             follow_model(self._states)
             self._charge(budget, _WORK_PER_CASE)
+            self._event = PAUSED
         elif event == SATURATED:
             has_lost = self._state["is_incomplete"] or self._state["registers"][0]["abandoned"]
             is_complete = self._parameters.is_complete and not has_lost

@@ -11,9 +11,11 @@ from d2p.engines.saturation.clause_selection import add_passive, note_goal_terms
 from d2p.engines.saturation.guards import as_copy, freeze, holds, is_live
 from d2p.engines.saturation.inferences import conclude
 from d2p.engines.saturation.learned_prices import describe, inherit_vector, lineage_of
+from d2p.engines.saturation.picks import note_pick
 from d2p.engines.saturation.simplification import simplify
 from d2p.engines.saturation.splitting import add_component, split
 from d2p.engines.saturation.state import (
+    AT_ONCE,
     COPY,
     MAX_CELLS,
     MAX_CLAUSE_CELLS,
@@ -22,6 +24,7 @@ from d2p.engines.saturation.state import (
     MAX_SPLIT_ATOMS,
     NEW,
     TAKEN,
+    URGENT,
     Saturation,
 )
 from d2p.engines.saturation.subsumption import survives_subsumption
@@ -49,6 +52,8 @@ def _keep(s: Saturation, inference: Records, log: int) -> int:
     if is_goal:
         note_goal_terms(s)
     is_split = s.splits != 0 and split(s, is_from_goal)
+    if s.records:
+        note_pick(s, inference)
     describe(s, inference)
     inherit_vector(s, inference)
     clause, own = s.clauses_used, s.clauses[s.clauses_used]
@@ -80,6 +85,7 @@ def _price_next(s: Saturation, inference: Records) -> bool:
 def _choose(s: Saturation) -> bool:
     """Puts the inference of the next given clause in `scratch`. False if there is none."""
     s.pending_done = s.pending_used = 0
+    s.picked_from = URGENT
     while s.urgent_used:
         s.urgent_used -= 1
         as_copy(s.scratch[0], s.urgent[s.urgent_used])
@@ -109,6 +115,7 @@ def saturate(states: Records, work: int) -> int:
             s.scratch[0] = s.unpriced[s.pending_done]
             if not _price_next(s, given):
                 continue
+            s.picked_from = AT_ONCE
         elif not _choose(s):
             return SATURATED
         log = s.log_used

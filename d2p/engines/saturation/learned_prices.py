@@ -11,6 +11,13 @@ from d2p.engines.saturation.state import COPY, NEW, POSITIVE, RESOLUTION, SUPERP
 from d2p.logic.terms import EQUALITY
 from d2p.system.compiled import inlined, subroutine
 
+# As `describe` writes them.
+FEATURE_NAMES = (
+    *("any clause", "its size", "its literals", "its positive literals", "its distinct variables"),
+    *("being ground", "its depth", "coming from the goal", "its larger sides", "its parent's size"),
+    *("its repeated variables", "being an input", "coming by superposition", "coming by resolution"),
+)
+
 
 def plain_clause_prices(clause_set: ClauseSet) -> ClausePrices:
     """A clause's price is its number of symbols. They use only the first place of each vector."""

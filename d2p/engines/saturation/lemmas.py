@@ -37,20 +37,27 @@ class Derivation:
             budget.check_time()
             if (clause := waiting.pop()) < len(self._inputs):
                 self.premises[clause] = self._inputs[clause], ()
-            elif clause not in logs:
-                first, end = self._state["clauses"][["log", "log_end"]][clause].item()
-                logs[clause] = list(_entries(self._state["log"][first:end].tolist()))
+            elif clause not in logs and clause not in self.premises:
+                logs[clause] = self._log_of(clause)
                 waiting += [premise for kind, premise, _, _ in logs[clause] if kind == USE]
         for clause in sorted(logs):
             budget.check_time()
             self.premises[clause] = self._premise_for(clause, logs[clause])
+
+    def parents_of(self, clause: int) -> tuple[int, ...]:
+        """The premises of its inference, and then the clauses that simplified it."""
+        return tuple({premise: None for kind, premise, _, _ in self._log_of(clause) if kind == USE})
+
+    def _log_of(self, clause: int) -> list[Entry]:
+        first, end = self._state["clauses"][["log", "log_end"]][clause].item()
+        return list(_entries(self._state["log"][first:end].tolist()))
 
     def _premise_for(self, clause: int, log: list[Entry]) -> tuple[int, tuple[Literal, ...]] | None:
         steps = self._steps(log)
         first, end = self._state["clauses"][["first", "end"]][clause].item()
         names = next((tokens for kind, _, _, tokens in log if kind == NAMES), ())
         tokens = [names[~token] if token < 0 else token for token in self._tokens(first, end)]
-        guard = self._guard(clause)
+        guard = self.guard_literals(clause)
         literals = _literals(tuple(tokens)) + guard
         if not steps and len(literals) == 2 and literals[0] == literals[1].negated():
             return None
@@ -62,9 +69,9 @@ class Derivation:
     def literals_of(self, clause: int) -> tuple[Literal, ...]:
         """With those that were split off it."""
         first, end = self._state["clauses"][["first", "end"]][clause].item()
-        return _literals(tuple(self._tokens(first, end))) + self._guard(clause)
+        return _literals(tuple(self._tokens(first, end))) + self.guard_literals(clause)
 
-    def _guard(self, clause: int) -> tuple[Literal, ...]:
+    def guard_literals(self, clause: int) -> tuple[Literal, ...]:
         return tuple(map(self._guard_literal, guard_of(self._state, clause) if self._state["splits"] else ()))
 
     def _guard_literal(self, bit: int) -> Literal:

@@ -20,8 +20,10 @@ MAX_CELLS, MAX_CLAUSES, MAX_PASSIVE, MAX_PENDING, MAX_LOG = 1 << 20, 1 << 16, 1 
 NEGATIVE, POSITIVE = MAX_SYMBOLS - 2, MAX_SYMBOLS - 1  # The tokens of signs. One is the other ^ 1.
 QUEUES, GOAL_TERMS = 3, 1 << 12
 LEARNED = QUEUES - 1  # The queue that the model prices.
+BY_AGE, URGENT, AT_ONCE = range(QUEUES, QUEUES + 3)  # Where else than from a queue a clause is picked.
 MAX_SPLIT_ATOMS = 256
 GUARD_WORDS = 2 * MAX_SPLIT_ATOMS // 64
+WORK_PER_INFERENCE = 32  # So that an inference takes about as long as in the other engines.
 
 # Scratch cells come first: a term being rewritten, the clause being made, and terms being compared.
 REWRITTEN_END = 1 + MAX_CLAUSE_CELLS
@@ -66,6 +68,19 @@ _CLAUSE = record(
 _INFERENCE = record("rule", "clause", "cell", "other", "other_cell", price=np.float32)
 TAKEN, COPY, SUPERPOSITION, RESOLUTION, FACTORING, EQUALITY_RESOLUTION, EQUALITY_FACTORING = range(7)
 
+RIVALS = 15  # The top four levels of a heap.
+# How a kept clause was picked. A key is a heap's, or just the number of a passive clause.
+_PICK = np.dtype(
+    [
+        *[(name, np.int64) for name in ("key", "work")],
+        ("rival_keys", np.int64, RIVALS),
+        *[(name, np.float32) for name in ("price", "weight")],
+        *[(name, np.int8) for name in ("rule", "queue")],
+        ("rival_rules", np.int8, RIVALS),
+    ],
+    align=True,
+)
+
 _TREE_NODE = record("token", "sibling", "child")  # A leaf's child is its first unit.
 _UNIT = record("clause", "left", "right", "is_oriented", "next")
 _OCCURRENCE = record("clause", "cell", "next", "flags", known=np.int64, symbols=np.int64)
@@ -94,6 +109,7 @@ _NUMBERS = (
     ),
     *("nodes_used", "units_used", "occurrences_used", "oldest", "is_logging", "is_incomplete"),
     *("length", "variables", "naming", "replaced_at", "matches", "new_end", "unoriented", "has_ac"),
+    *("records", "picked_from", "picked_key", "earlier_work"),
 )
 _STATE = np.dtype(
     [
@@ -140,6 +156,7 @@ _STATE = np.dtype(
         ("symbols", _SYMBOL, MAX_SYMBOLS),
         ("cells", _CELL, MAX_CELLS),
         ("clauses", _CLAUSE, MAX_CLAUSES),
+        ("picks", _PICK, MAX_CLAUSES),
         ("urgent", np.int32, 4 * MAX_CLAUSES),  # Clauses to be simplified and made active before any other.
         ("nodes", _TREE_NODE, MAX_CELLS),
         ("units", _UNIT, 4 * MAX_CLAUSES),

@@ -36,7 +36,7 @@ INFERENCE = record("node", "parent", "rule", "partner", price=np.float32, bound=
 _FAILED = -1.0
 _WORK_PER_SLICE = 500_000
 _MOST_CLOSURES = 6
-_LEAST_CHANCE = 1e-3
+LEAST_CHANCE = 1e-3
 
 
 class Choices(NamedTuple):
@@ -86,7 +86,7 @@ def _next_extension(code: Code, store: Store, choices: Choices, pruning: Pruning
             continue
         target, price = choices.targets[index], float(choices.prices[index])
         if goal.chance_left < 1:
-            price = max(BASE_PRICE, price + math.log(max(goal.chance_left, _LEAST_CHANCE)))
+            price = max(BASE_PRICE, price + math.log(max(goal.chance_left, LEAST_CHANCE)))
         too_dear = goal.cost + price > bound
         if too_dear and pruning.as_leancop:
             too_dear = not choices.are_free[index]

@@ -4,6 +4,7 @@ repeat:  search depth first, the cheapest connection first, under a bound on the
          if the bound cut nothing off, there is nothing left to try; otherwise raise it
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,6 @@ import numpy as np
 
 from d2p.budget import Budget
 from d2p.engines.interface import Engine, GaveUp, Outcome, Refuted, Satisfied, Trace
-from d2p.engines.records import NONE, Records
 from d2p.engines.tableau.backtracking import (
     EXHAUSTED,
     INFERENCE,
@@ -23,8 +23,9 @@ from d2p.engines.tableau.backtracking import (
     explore,
 )
 from d2p.engines.tableau.kernel import Kernel
-from d2p.engines.tableau.layout import EXTENSION, ROOT, START, Store, doubled
+from d2p.engines.tableau.layout import ROOT, Store, doubled
 from d2p.engines.tableau.matrix import Matrix
+from d2p.engines.tableau.recording import InferenceLog
 from d2p.engines.tableau.shortcuts import new_failures
 
 MAX_TABLEAU_NODES = 1 << 20
@@ -32,7 +33,7 @@ LAST_BOUND = 1e7
 _MAX_VARIABLES = 1 << 24
 _THIN_GROWTH, _THIN_ROUNDS = 1.5, 24
 _WORK_PER_INFERENCE = 32  # Unifications that fail are no inferences, but take most of the time.
-_LOGGED_AT_ONCE = 1 << 14
+_NO_LOG = np.empty(0, INFERENCE)
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,19 @@ class DeepeningParameters:
 
 
 class Deepening(Engine):
-    """With a `line` of actions, it searches only below those. That takes parameters with no cut."""
+    """With a `line` of actions, it searches only below those. That takes no cut, and records no trace."""
 
     def __init__(
-        self, matrix: Matrix, parameters: DeepeningParameters, records: bool = False, line: Sequence[int] = ()
+        self,
+        matrix: Matrix,
+        parameters: DeepeningParameters,
+        records: bool = False,
+        line: Sequence[int] = (),
+        most_rows: float = math.inf,
     ) -> None:
         self._matrix, self._parameters, self._line = matrix, parameters, line
         self._store, self._failures, self._bound = self._first_store(), new_failures(), parameters.step
-        self._log, self._logged = np.empty(_LOGGED_AT_ONCE * records, INFERENCE), list[Records]()
+        self._log = InferenceLog(matrix, parameters.choices, most_rows) if records and not line else None
         self._rounds = self._thin_rounds = self._spent = self._spent_before = 0
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
@@ -71,36 +77,18 @@ class Deepening(Engine):
         return {"rounds": self._rounds, "bound": self._bound}
 
     def trace(self) -> Trace | None:
-        """A row for each inference. A lemma's action is NONE, and `details` are `INFERENCE` records."""
-        if not len(self._log):
-            return None
-        log, matrix = np.concatenate([self._log[:0], *self._logged]), self._matrix
-        steps = (
-            self._steps(self._first_store(), closed=False)
-            + log[["node", "parent", "rule", "partner"]].tolist()
-        )
-        actions = [NONE if action is None else action for action in matrix.actions_of(steps)]
-        selected, clauses = (
-            np.array(actions[len(steps) - len(log) :], np.int32),
-            np.full(len(log), NONE, np.int32),
-        )
-        adds_clause = np.isin(log["rule"], (START, EXTENSION))
-        clauses[adds_clause] = [matrix.clause_of(action) for action in selected[adds_clause]]
-        # An inference stays in the tableau unless a later one works on the same node, or an earlier.
-        stays = log["node"] < np.append(np.minimum.accumulate(log["node"][::-1])[-2::-1], MAX_TABLEAU_NODES)
-        return Trace(matrix, selected, clauses, log["price"], stays & isinstance(self.outcome, Refuted), log)
+        return self._log.trace(isinstance(self.outcome, Refuted)) if self._log else None
 
     def _explore(self, budget: Budget, inferences: int) -> int:
         choices, pruning, store = self._parameters.choices, self._parameters.pruning, self._store
-        quota = min(inferences, len(self._log) or inferences)
-        event = explore(
-            self._matrix.code, store, choices, pruning, self._failures, self._bound, quota, self._log
-        )
+        room = self._log.room if self._log else _NO_LOG
+        quota = min(inferences, len(room) or inferences)
+        event = explore(self._matrix.code, store, choices, pruning, self._failures, self._bound, quota, room)
         spent = int(store.registers[0]["inferences"])
         budget.inferences, self._spent = budget.inferences + spent, self._spent + spent
         budget.uncounted += int(store.registers[0]["work"]) / _WORK_PER_INFERENCE
-        if len(self._log):
-            self._logged.append(self._log[:spent].copy())
+        if self._log:
+            self._log.note_slice(store, self._bound)
         return event
 
     def _deepen(self) -> Outcome | None:
@@ -137,10 +125,8 @@ class Deepening(Engine):
         return kernel.store
 
     def _actions(self) -> list[int]:
-        actions = self._matrix.actions_of(self._steps(self._store, closed=True))
-        return [action for action in actions if action is not None]
-
-    @staticmethod
-    def _steps(store: Store, closed: bool) -> list[tuple[int, int, int, int]]:
-        nodes = store.nodes[: store.registers[0]["top"] + closed][["parent", "rule", "partner"]].tolist()
-        return [(number, parent, rule, partner) for number, (parent, rule, partner) in enumerate(nodes)]
+        nodes = self._store.nodes[: self._store.registers[0]["top"] + 1][["parent", "rule", "partner"]]
+        steps = [
+            (number, parent, rule, partner) for number, (parent, rule, partner) in enumerate(nodes.tolist())
+        ]
+        return [action for action in self._matrix.actions_of(steps) if action is not None]

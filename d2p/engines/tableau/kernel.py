@@ -94,7 +94,7 @@ class Kernel(Stepper):
         slots: list[Slot] = []
         if self.actions and not self.proved:
             roles, levels, origins, offsets = zip(*stepping.live_slots(self._code, self.store), strict=True)
-            literals = self._instances(origins, offsets)
+            literals = self.instances(origins, offsets)
             slots = [
                 Slot(_ROLES[role], levels[-1] - level, origin, literal)
                 for role, level, origin, literal in zip(roles, levels, origins, literals, strict=True)
@@ -102,7 +102,7 @@ class Kernel(Stepper):
         connected: tuple[int, ...] = ()
         if len(self.actions) > 1:
             node = self.store.nodes[self._acted_on[-1]]
-            connected = self._instances([node["literal"]], [node["offset"]])[0].atom
+            connected = self.instances([node["literal"]], [node["offset"]])[0].atom
         return State(tuple(slots), tuple(self.legal_actions()), self.proved, connected)
 
     def tableau(self) -> Proof:
@@ -117,7 +117,7 @@ class Kernel(Stepper):
         spans = {node: matrix.literals_of(clause) for node, clause in clauses.items()}
         origins = [literal for span in spans.values() for literal in span]
         offsets = [nodes[node][-1] for node, span in spans.items() for _ in span]
-        instances = iter(self._instances(origins, offsets))
+        instances = iter(self.instances(origins, offsets))
 
         def position(node: int) -> Position:
             literal, parent, *_ = nodes[node]
@@ -134,14 +134,18 @@ class Kernel(Stepper):
                 steps.append(Step(RULES[rule], goal, partner=position(partner)))
         return Proof.of_tableau(matrix.form, steps)
 
-    def _instances(self, origins: Sequence[int], offsets: Sequence[int]) -> list[Literal]:
+    def instances(
+        self, origins: Sequence[int], offsets: Sequence[int], most_tokens: int = 0
+    ) -> list[Literal]:
+        """Of literals of the matrix, each in the copy at its offset, under the current substitution."""
+        most = most_tokens or MAX_TABLEAU_TOKENS
         wanted = np.array(origins, np.int32), np.array(offsets, np.int32)
         while True:
             ends = stepping.spell_out(self._code, self.store, *wanted, self._tokens).tolist()
             if len(ends) == len(origins):
                 break
-            if len(self._tokens) >= MAX_TABLEAU_TOKENS:
-                raise LimitExceeded(f"the tableau is larger than {MAX_TABLEAU_TOKENS:,} symbols")
+            if len(self._tokens) >= most:
+                raise LimitExceeded(f"the tableau is larger than {most:,} symbols")
             self._tokens = np.empty(8 * len(self._tokens), np.int32)
         tokens = self._tokens[: ends[-1] if ends else 0].tolist()
         return [

@@ -33,6 +33,9 @@ def strategies(matrix: Matrix, setup: Setup, _: Budget) -> list[Strategy]:
     passes = [first, LeancopSettings()] if first.comp else [first]
 
     def start(_: Budget) -> InSequence:
-        return InSequence(Deepening(matrix, _parameters(matrix, one), setup.records) for one in passes)
+        return InSequence(
+            Deepening(matrix, _parameters(matrix, one), setup.records, most_rows=setup.most_rows)
+            for one in passes
+        )
 
     return [Strategy("leancop", start)]

@@ -53,7 +53,9 @@ def priced(matrix: Matrix, setup: Setup, budget: Budget, line: Sequence[int] = (
     step = 2.0 if learned else 1.0
 
     def strategy(name: str, weight: float, parameters: DeepeningParameters) -> Strategy:
-        return Strategy(name, lambda _: Deepening(matrix, parameters, setup.records, line), weight)
+        return Strategy(
+            name, lambda _: Deepening(matrix, parameters, setup.records, line, setup.most_rows), weight
+        )
 
     cut = DeepeningParameters(choices, Pruning(SUBPROOF_CUT, shortcuts=True), 1.5 * step)
     return [
