@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from d2p.budget import Budget
-from d2p.engines.interface import GaveUp, Refuted, Satisfied, Trace
+from d2p.engines.interface import Engine, GaveUp, Refuted, Satisfied, Trace
 from d2p.engines.tableau.from_lemmas import proof_as_actions
 from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import InputError, LimitExceeded, OutOfTime
@@ -96,32 +96,68 @@ def new_budget(time: float | None, inferences: int | None) -> Budget:
 
 def attempt(name: str, read: Callable[[Budget], Problem], planner: Planner, budget: Budget) -> Result:
     """The budget covers reading, clausal form, the model, the search and the check."""
-    result, engine = Result(name, "Timeout", planner.name, 0, 0.0), None
-    with suppress(OutOfTime):
-        problem = read(budget)
-        result = replace(result, notes=problem.notes)
+    return Proving(name, read, planner, budget).run()
+
+
+@dataclass
+class Proving:
+    """An attempt. If a limit has stopped it, raise the budget's: the next run goes on from there."""
+
+    name: str
+    read: Callable[[Budget], Problem]
+    planner: Planner
+    budget: Budget
+    # Hears of each search as it begins: of how many formulas, or None for the whole problem.
+    begun: Callable[[Engine, int | None], None] = lambda *_: None
+    _problem: Problem | None = None
+    _engine: Engine | None = None  # The latest.
+    _matrix: Matrix | None = None  # Once that engine is the one that decides.
+
+    @property
+    def can_go_on(self) -> bool:
+        """Unless it has given up. Ask it of an attempt that has no verdict."""
+        return not (self._matrix and self._engine and isinstance(self._engine.outcome, GaveUp))
+
+    def run(self) -> Result:
+        result, budget = Result(self.name, "Timeout", self.planner.name, 0, 0.0), self.budget
+        with suppress(OutOfTime):
+            problem = self._problem = self._problem or self.read(budget)
+            result = replace(result, notes=problem.notes)
+            matrix = self._matrix = self._matrix or self._deciding_matrix(problem)
+            assert self._engine is not None
+            match self._engine.finish(budget):
+                case Refuted() as refuted if budget.inferences_left >= 0:
+                    proof = refuted.checked(matrix, budget)
+                    result = replace(result, status=proof.status, proof=proof, matrix=matrix)
+                case Satisfied(model):
+                    status = "CounterSatisfiable" if problem.conjectures else "Satisfiable"
+                    model = model and with_own_domains(model, problem, budget)
+                    result = replace(result, status=status, countermodel=model, matrix=matrix)
+                case GaveUp(reason) if budget.inferences_left > 0:
+                    result = replace(result, status="GaveUp", reason=reason)
+                case _:
+                    result = replace(result, status="ResourceOut")
+        if (engine := self._engine) is not None:
+            result = replace(
+                result, counters=engine.counters(), strategy=engine.at_work(), trace=engine.trace()
+            )
+        spent = min(budget.inferences, budget.inference_limit)
+        return replace(result, inferences=spent, seconds=budget.seconds)
+
+    def _deciding_matrix(self, problem: Problem) -> Matrix:
+        """That of a preselection which is refuted, or else the whole problem's, with its engine started."""
+        planner, budget = self.planner, self.budget
         for places, inferences in preselections(problem, budget) if planner.name == "auto" else ():
             with suppress(LimitExceeded):
                 form = clausal_form(problem, on_selection(planner.translation, places), budget)
-                engine = planner.start(matrix := Matrix(form, budget), budget)
+                engine = self._start(matrix := Matrix(form, budget), len(places))
                 engine.run(budget, inferences)
                 if isinstance(engine.outcome, Refuted):  # Nothing else says anything about the whole.
-                    break
-        else:
-            matrix = Matrix(clausal_form(problem, planner.translation, budget), budget)
-            engine = planner.start(matrix, budget)
-        match engine.finish(budget):
-            case Refuted() as refuted if budget.inferences_left >= 0:
-                proof = refuted.checked(matrix, budget)
-                result = replace(result, status=proof.status, proof=proof, matrix=matrix)
-            case Satisfied(model):
-                status = "CounterSatisfiable" if problem.conjectures else "Satisfiable"
-                model = model and with_own_domains(model, problem, budget)
-                result = replace(result, status=status, countermodel=model, matrix=matrix)
-            case GaveUp(reason) if budget.inferences_left > 0:
-                result = replace(result, status="GaveUp", reason=reason)
-            case _:
-                result = replace(result, status="ResourceOut")
-    if engine is not None:
-        result = replace(result, counters=engine.counters(), strategy=engine.at_work(), trace=engine.trace())
-    return replace(result, inferences=min(budget.inferences, budget.inference_limit), seconds=budget.seconds)
+                    return matrix
+        self._start(matrix := Matrix(clausal_form(problem, planner.translation, budget), budget), None)
+        return matrix
+
+    def _start(self, matrix: Matrix, formulas: int | None) -> Engine:
+        self._engine = self.planner.start(matrix, self.budget)
+        self.begun(self._engine, formulas)
+        return self._engine
