@@ -24,6 +24,7 @@ class Job(Generic[Made]):
         self.progress: Callable[[], tuple[float, str]] = lambda: (0.0, "Starting")
         self.on_cancel: Callable[[], None] = lambda: None
         self.made: Made | None = None
+        self.so_far: Any = None  # What the work lets a page look at meanwhile.
         self.error: Exception | None = None
         self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self.thread.start()

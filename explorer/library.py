@@ -151,7 +151,7 @@ def shown_by(status: str) -> str:
 
 @st.cache_resource(show_spinner="Loading the kernel. The first time it is compiled, in about a minute.")
 def kernel_ready() -> None:
-    make_planner()
+    make_planner(records=True)
 
 
 def notation() -> Notation:

@@ -16,6 +16,15 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 from d2p.training.run_folder import RunFolder
 
 PATIENCE_MS = 90_000
+# It has no proof, and only infinite countermodels.
+ENDLESS_PROBLEM = """fof(associative, axiom, ![X,Y,Z]: times(times(X,Y),Z) = times(X,times(Y,Z))).
+fof(identity, axiom, ![X]: times(one,X) = X).
+fof(inverse, axiom, ![X]: times(inverse(X),X) = one).
+fof(irreflexive, axiom, ![X]: ~less(X,X)).
+fof(transitive, axiom, ![X,Y,Z]: ((less(X,Y) & less(Y,Z)) => less(X,Z))).
+fof(total, axiom, ![X,Y]: (less(X,Y) | X = Y | less(Y,X))).
+fof(monotone, axiom, ![X,Y,Z]: (less(X,Y) => less(times(Z,X),times(Z,Y)))).
+fof(commutative, conjecture, ![X,Y]: times(X,Y) = times(Y,X))."""
 _OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -10,7 +10,7 @@ from d2p.paths import ROOT
 from d2p.system.workspace import move_workspace, runs_folder
 from d2p.views.evaluating import Evaluation
 from d2p.views.runs import Launch
-from scripts.driving import chromium, new_tab, open_page, press, rows, served, settle
+from scripts.driving import ENDLESS_PROBLEM, chromium, new_tab, open_page, press, rows, served, settle
 
 PICTURES = ROOT / "docs" / "pictures"
 
@@ -22,7 +22,7 @@ def take(page: Page, name: str) -> None:
     page.screenshot(path=PICTURES / f"{name}.png")
 
 
-def tour(light: Page, dark: Page, address: str) -> None:
+def tour(light: Page, dark: Page, address: str, endless: Path) -> None:
     def visit(page: Page, path: str) -> None:
         page.goto(f"{address}/{path}")
         settle(page)
@@ -32,6 +32,11 @@ def tour(light: Page, dark: Page, address: str) -> None:
     visit(light, "?view=Replay")
     light.get_by_role("slider", name="Step").fill("7")
     take(light, "proof")
+    visit(light, "?problem=groups/exponent_two&view=Search")
+    rows(light, "Parents").first.click()
+    take(light, "search")
+    visit(dark, f"?set={endless}")
+    take(dark, "aftermath")
     visit(dark, "?problem=sets/subset_transitive&view=By+hand")
     for _ in range(3):
         rows(dark, "Legal moves").first.click()
@@ -66,7 +71,8 @@ def main() -> None:
         run = Launch("starter", runs_folder() / "first", "default", 2).start()
         while run.status().is_active:
             light.wait_for_timeout(1000)
-        tour(light, dark, address)
+        (endless := Path(folder) / "ordered_groups.p").write_text(ENDLESS_PROBLEM)
+        tour(light, dark, address, endless)
 
 
 if __name__ == "__main__":

@@ -177,9 +177,10 @@ def test_the_step_and_the_event_outlast_another_notation_and_a_reload(page):
     sees(page, "Step 5 of")
     press(page, "Prove")
     sees(page, "Step 1 of")
-    press(page, "Search", "Next", "Next")
+    press(page, "Search", "First", "Next", "Next")
+    sees(page, "no. 3;")
     visit(page, page.url)
-    sees(page, "Event 3 of")
+    sees(page, "Choice 3 of")
 
 
 def test_a_problem_of_ones_own_is_named_edited_renamed_and_deleted(page, workspace):
@@ -263,12 +264,63 @@ def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_replayed(page
         press(page, engine)
         if engine != "Built-in":
             control(page, "Prove").click()
-    sees(page, "Event 1 of")
-    for _ in range(40):
-        if "backtracking" in page.locator(".sentence").inner_text():
-            break
-        page.keyboard.press("ArrowRight")
-    expect(page.locator(".literal.undone").first).to_be_visible()
+    sees(page, "Still searching when it was cancelled")
+    rows(page, "Strategies").first.click()
+    sees(page, "Choice ")
+
+
+def test_a_search_is_watched_as_it_runs_scrubbed_and_continued(page):
+    def inferences():
+        return page.locator(".axis span").last.inner_text()
+
+    visit(page, "/")
+    enter(page, "Seconds", "600")
+    press(page, "Type")
+    page.get_by_label("Problem text").fill(ENDLESS)
+    control(page, "Use this problem").click()
+    expect(page.locator(".lane", has_text="saturation").first).to_be_visible()
+    expect(page.locator(".axis span").last).not_to_have_text(inferences())
+    page.locator(".lane", has_text="saturation").first.click()
+    expect(page.get_by_role("combobox", name="Strategy")).to_have_value(re.compile("saturation"))
+    press(page, "Cancel")
+    sees(page, "the search was cancelled")
+    at_the_end, box = page.locator(".counter").inner_text(), page.locator(".axis").bounding_box()
+    page.mouse.move(box["x"] + box["width"] - 5, box["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(box["x"] - 10, box["y"] + 5, steps=20)
+    page.mouse.up()
+    sees(page, "By this moment it has made no choice")
+    press(page, "Next", "Next")
+    sees(page, "no. 2;")
+    rows(page, "Derivation").nth(5).click()
+    sees(page, "no. 6;")
+    press(page, "Last")
+    expect(page.locator(".counter")).to_have_text(at_the_end)
+    so_far = inferences()
+    control(page, "Go on for 1200 s").click()
+    expect(page.locator(".axis span").last).not_to_have_text(so_far)
+    press(page, "Cancel")
+
+
+def test_a_proof_is_lit_in_its_search_and_in_the_latent_space(page):
+    visit(page, "/?problem=groups/right_inverse")
+    choose(page, "Planner", "saturation")
+    press(page, "Prove", "Search")
+    expect(page.locator(".rows tr.chosen.needed")).to_contain_text("⊥")
+    rows(page, "Parents").first.click()
+    expect(page.locator(".account .own")).not_to_contain_text("⊥")
+    page.get_by_label("Only the proof").check()
+    expect(page.locator(".rows tr[data-row]:not(.needed)")).to_have_count(0)
+    open_page(page, "Latent space")
+    press(page, "Clauses")
+    expect(page.locator(".cloud .legend")).to_contain_text("price")
+    choose(page, "Colour by", "use in the proof")
+    expect(page.locator(".cloud .legend")).to_contain_text("not in the proof")
+    rows(page, "Neighbours").first.click()
+    settle(page)
+    clause = page.locator(".d2p-facts dd").first.inner_text()
+    press(page, "Open in Search")
+    expect(page.locator(".account .own")).to_contain_text(clause)
 
 
 def test_typing_marks_an_error_and_an_upload_keeps_to_its_own_files(page, tmp_path):

@@ -65,9 +65,7 @@ def test_a_replay_and_its_dead_end_are_in_the_users_names():
     assert "contradicts the fact," in told.steps[-1].sentence
     assert {source.name for source in told.sources.values()} == {"the fact", "goal"}
     stuck = matrix_of("the fact: Ann ≤ Bob\n⊢ Ann ≤ Cy")
-    assert (
-        "in the fact has Bob where the goal has Cy" in replay_line(stuck, [stuck.first_start]).frames[-1].note
-    )
+    assert "in the fact has Bob where the goal has Cy" in replay_line(stuck, [stuck.first_start]).ending
 
 
 def test_a_translation_has_the_variables_of_its_notation():

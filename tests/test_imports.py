@@ -110,5 +110,5 @@ def test_the_views_use_no_private_part_of_the_kernel():
         SOURCES["d2p.engines.tableau.deepening"]
     )
     private = {name for name in kernel if name.startswith("_") and not name.endswith("__")} | {"store"}
-    for module in ("replay", "search_replay", "finishing"):
+    for module in ("replay", "trace_rows", "finishing"):
         assert attributes(SOURCES[f"d2p.views.{module}"]) & private == set()

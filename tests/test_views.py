@@ -19,7 +19,6 @@ from d2p.model.config import ModelConfig
 from d2p.model.networks import Model
 from d2p.model.world.environment import read_problems
 from d2p.search.neural import tree_search
-from d2p.search.planners import make_planner
 from d2p.system.workspace import workspace
 from d2p.views.by_hand import Notebook
 from d2p.views.dreams import Dream
@@ -29,7 +28,6 @@ from d2p.views.opened_proof import OpenedProof
 from d2p.views.projection import project
 from d2p.views.replay import replay_line
 from d2p.views.runs import run_path
-from d2p.views.search_replay import replay_search
 from d2p.views.search_tree import TreeView
 from d2p.views.translation import explain_translation
 from d2p.views.uploads import save_upload
@@ -59,11 +57,8 @@ def with_variables_in_order(texts):
 
 def shown_at(replay, step):
     """The literals of the tableau that ends in `step`, as a player works them out."""
-    line, literals = [], {}
-    while step >= 0:
-        line.insert(0, step)
-        step = replay.steps[step].previous
-    for number in line:
+    literals = {}
+    for number in range(step + 1):
         literals |= {(number, place): text for place, text in enumerate(replay.steps[number].literals)}
         literals |= dict(replay.steps[number].changes)
     return with_variables_in_order(literals.values())
@@ -85,17 +80,6 @@ def test_a_replay_shows_the_kernels_tableau_at_every_step(proofs):
             assert shown_at(replay, number) == real_tableau(matrix, actions[: step.actions])
 
 
-@pytest.mark.parametrize("name", ["unguided", "priced", "leancop"])
-def test_a_replayed_search_backtracks_to_the_proof_that_the_search_finds(name):
-    matrix = matrix_of(example("sets/cantor"))
-    planner = make_planner(settings="") if name == "leancop" else make_planner(name)
-    actions = planner.strategies(matrix, planner.setup, Budget())[0].start(Budget()).finish(Budget()).actions
-    replay = replay_search(matrix, planner, Budget(inferences=20_000), tptp=True)
-    assert replay.proof is not None
-    assert shown_at(replay, replay.frames[-1].step) == real_tableau(matrix, actions)
-    assert any(frame.kept is not None for frame in replay.frames)
-
-
 @pytest.mark.parametrize(
     ("axioms", "moves", "reason"),
     [
@@ -109,7 +93,7 @@ def test_a_dead_end_says_why(axioms, moves, reason):
     kernel = Kernel(matrix_of(f"{axioms} fof(c, conjecture, p(f(a), a))."))
     for _ in range(moves + 1):
         kernel.step(kernel.legal_actions()[0])
-    assert reason in replay_line(kernel.matrix, kernel.actions).frames[-1].note
+    assert reason in replay_line(kernel.matrix, kernel.actions).ending
 
 
 def test_finishing_keeps_the_moves_made_and_says_when_they_lead_nowhere(proofs):

@@ -17,8 +17,7 @@ export function paintTableau(moment, visible, scale) {
     if (!node.parent) continue;
     if (!isMatrix && inSight(node, node.parent)) {
       const onPath = path.has(node) || node === moment.goal;
-      const kind = node.born >= moment.kept ? "undone" : onPath ? "path" : "";
-      if (node.closedBy !== "extension") stroke(`edge ${kind}`, branch(node.parent, node));
+      if (node.closedBy !== "extension") stroke(`edge ${onPath ? "path" : ""}`, branch(node.parent, node));
     }
     if (!inSight(node)) continue;
     if (scale >= SMALLEST_LEGIBLE) literals.push(paintLiteral(node, moment));
@@ -27,7 +26,7 @@ export function paintTableau(moment, visible, scale) {
   for (const one of tableau.moves.slice(1, time + 1)) {
     if (!shown.has(one.goal) || !shown.has(one.partner) || !inSight(one.goal, one.partner)) continue;
     const shape = isMatrix ? arcOver : one.rule === "extension" ? branch : arcBeside;
-    stroke(`link ${one.time >= moment.kept ? "undone" : one.rule} ${one === move ? "now" : ""}`, shape(one.goal, one.partner));
+    stroke(`link ${one.rule} ${one === move ? "now" : ""}`, shape(one.goal, one.partner));
   }
   return [
     isMatrix ? paintColumns(moment, inSight) : svg("circle", { class: "root", cy: 6, r: 5 }),
@@ -36,8 +35,7 @@ export function paintTableau(moment, visible, scale) {
   ];
 }
 
-function standing(node, { time, goal, move, path, kept, next }) {
-  if (node.born >= kept) return node === goal ? "undone stuck" : "undone";
+function standing(node, { time, goal, move, path, next }) {
   if (node === goal) return "goal";
   if (node === move?.partner) return "partner";
   if (path.has(node)) return "on-path";

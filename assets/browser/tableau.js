@@ -21,15 +21,11 @@ function wrapped(text) {
 
 /** Times count the steps of the line from 0. A literal has room for its largest version from the start. */
 export class Tableau {
-  constructor(steps, tip, font) {
-    this.tip = tip;
-    this.line = [];
-    for (let id = tip; id >= 0; id = steps[id].previous) this.line.push(id);
-    this.times = new Map(this.line.reverse().map((id, time) => [id, time]));
+  constructor(steps, font) {
     this.root = { born: -1, depth: 0, children: [], versions: [], width: 12, height: 12 };
     this.nodes = [this.root];
     this.clauses = new Map();
-    this.moves = this.line.map((id, time) => this.add(steps[id], id, time));
+    this.moves = steps.map((step, time) => this.add(step, time));
     ruler.font = font;
     for (const node of this.nodes.toReversed()) {
       if (node.children.length) node.closed = node.children.reduce((last, { closed }) => Math.max(last, closed), 0);
@@ -41,7 +37,7 @@ export class Tableau {
     }
   }
 
-  add(step, id, time) {
+  add(step, time) {
     const at = (position) => position && this.clauses.get(position[0])[position[1]];
     const version = (text) => ({ time, text, lines: wrapped(text) });
     const goal = at(step.goal) ?? this.root;
@@ -49,7 +45,7 @@ export class Tableau {
     goal.children = step.literals.map((text) => (
       { parent: goal, born: time, depth: goal.depth + 1, children: [], versions: [version(text)], closed: Infinity, width: 0, height: 0 }
     ));
-    this.clauses.set(id, goal.children);
+    this.clauses.set(time, goal.children);
     for (const child of goal.children) this.nodes.push(child);
     for (const [position, text] of step.changes) at(position).versions.push(version(text));
     const partner = at(step.partner);

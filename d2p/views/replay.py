@@ -20,10 +20,9 @@ _LONGEST_CASES = 120
 
 
 class ToldStep(NamedTuple):
-    """Positions and `previous` refer to `Replay.steps`, in which lines that part share their beginning."""
+    """Positions refer to `Replay.steps`."""
 
     rule: str
-    previous: int
     actions: int  # How many actions lead here. A lemma takes none.
     sentence: str
     goal: Position | None = None
@@ -35,15 +34,6 @@ class ToldStep(NamedTuple):
     changes: tuple[tuple[Position, str], ...] = ()  # Earlier literals, as the unifier leaves them.
 
 
-class Frame(NamedTuple):
-    """The tableau that ends in `step`. With `kept`, the steps after that many are being taken back."""
-
-    step: int
-    note: str = ""
-    kept: int | None = None
-    bound: float | None = None
-
-
 class ClauseOrigin(NamedTuple):
     name: str
     formula: str
@@ -52,9 +42,9 @@ class ClauseOrigin(NamedTuple):
 
 class Replay(NamedTuple):
     steps: list[ToldStep]
-    frames: list[Frame]
+    ending: str  # What there is to say if no action is left.
     sources: dict[int, ClauseOrigin]  # By clause.
-    proof: Proof | None  # If the last frame is a proof. It has passed the checker.
+    proof: Proof | None  # If the steps are a proof. It has passed the checker.
 
     def actions_at(self, step: int) -> int:
         """For one line: how many actions make its first `step` steps."""
@@ -66,7 +56,7 @@ class Replay(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         return {
             "steps": [step._asdict() for step in self.steps],
-            "frames": [frame._asdict() for frame in self.frames],
+            "ending": self.ending,
             "sources": {str(clause): source._asdict() for clause, source in self.sources.items()},
         }
 
@@ -77,10 +67,7 @@ def replay_line(matrix: Matrix, actions: Sequence[int], tptp: bool = False) -> R
         raise LimitExceeded(f"a replay takes up to {MOST_ACTIONS:,} actions, and this has {len(actions):,}")
     narrator = Narrator(matrix, tptp)
     narrator.go_to(actions)
-    frames = [Frame(step) for step in narrator.branch]
-    if frames:
-        frames[-1] = frames[-1]._replace(note=narrator.ending())
-    return narrator.replay(frames)
+    return narrator.replay()
 
 
 class Narrator(Kernel):
@@ -89,41 +76,29 @@ class Narrator(Kernel):
     def __init__(self, matrix: Matrix, tptp: bool = False) -> None:
         super().__init__(matrix)
         self.notation = Notation(matrix.signature, tptp)
-        self.steps: list[ToldStep] = []
-        self.branch: list[int] = []  # The present tableau's steps, one for each node of the kernel.
+        self.steps: list[ToldStep] = []  # One for each node of the kernel.
         self._cells: list[tuple[int, int]] = matrix.code.cells[["token", "end"]].tolist()
-        self._bindings: dict[int, tuple[int, int, int]] = {}  # The node that bound it, a cell, an offset.
+        self._bindings: dict[int, tuple[int, int]] = {}  # A cell and an offset.
         self._names: dict[int, str] = {}
-        self._instance_at: dict[Position, tuple[int, int, int]] = {}  # Its node, literal and offset.
+        self._instance_at: dict[Position, tuple[int, int]] = {}  # Its literal and offset.
         self._showing: dict[int, set[Position]] = defaultdict(set)  # Where each variable is to be seen.
 
     def try_step(self, action: int) -> bool:
         if not super().try_step(action):
             return False
-        for node in range(len(self.branch), self.size):
-            self.branch.append(len(self.steps))
+        for node in range(len(self.steps), self.size):
             self.steps.append(self._tell(node))
         return True
 
-    def rewind(self, steps: int) -> None:
-        if steps < len(self.actions):
-            super().rewind(steps)
-            del self.branch[self.size :]
-            self._bindings = {v: bound for v, bound in self._bindings.items() if bound[0] < len(self.branch)}
-
-    def goal_text(self) -> str:
-        return self._text(self._position(len(self.branch)))
-
     def ending(self) -> str:
-        """What there is to say if no action is left."""
         if self.proved:
             return "Every branch is closed: this is a proof."
         if self.legal_actions():
             return ""
-        goal = self.goal_text() if self.actions else None
+        goal = self._text(self._position(len(self.steps))) if self.actions else None
         return f"Dead end. {why_stuck(self.matrix, self.state(), self.notation, goal)}"
 
-    def replay(self, frames: list[Frame]) -> Replay:
+    def replay(self) -> Replay:
         sources = {}
         for index in {step.clause for step in self.steps if step.clause is not None}:
             clause = self.matrix.form.clauses[index]
@@ -132,11 +107,11 @@ class Narrator(Kernel):
                 self.notation.origin(clause), formula, self.notation.clause(clause.literals)
             )
         proof = checked_proof(self.matrix, self.actions) if self.proved else None
-        return Replay(self.steps, frames, sources, proof)
+        return Replay(self.steps, self.ending(), sources, proof)
 
     def _tell(self, node: int) -> ToldStep:
         _, _, rule, partner, offset = self.node(node)
-        told = ToldStep("", self.branch[node - 1] if node else -1, len(self.actions), "")
+        told = ToldStep("", len(self.actions), "")
         if rule in (START, EXTENSION):
             clause = partner if rule == START else self.matrix.clause_of(partner)
             span, own = self.matrix.literals_of(clause), self._copy(node, clause, offset)
@@ -152,7 +127,7 @@ class Narrator(Kernel):
         goal = self._position(node)
         connection = self._text(goal), self._text(told.partner)
         bound = self._bind(node)
-        touched = {place for variable in bound for place in self._watchers(variable)}.difference(own)
+        touched = {place for variable in bound for place in self._showing[variable]}.difference(own)
         return self._with_sentence(
             told._replace(
                 goal=goal,
@@ -188,32 +163,22 @@ class Narrator(Kernel):
         for variable in range(self.matrix.code.clauses[clause]["variables"]):
             self._names[offset + variable] = self.notation.variable(~variable, node + 1)
         literals = self.matrix.literals_of(clause)
-        own = [Position(self.branch[node], place) for place in range(len(literals))]
-        self._instance_at |= {at: (node, literal, offset) for at, literal in zip(own, literals, strict=True)}
+        own = [Position(node, place) for place in range(len(literals))]
+        self._instance_at |= {at: (literal, offset) for at, literal in zip(own, literals, strict=True)}
         return own
 
     def _position(self, node: int) -> Position:
         assert node != ROOT
         literal, parent, *_ = self.node(node)
-        return Position(
-            self.branch[parent], literal - self.matrix.literals_of(self.matrix.clause_of(literal)).start
-        )
+        return Position(parent, literal - self.matrix.literals_of(self.matrix.clause_of(literal)).start)
 
     def _bind(self, node: int) -> list[int]:
         bound = self.bound_by(node)
-        self._bindings |= {variable: (node, *value) for variable, value in bound.items()}
+        self._bindings |= bound
         return list(bound)
 
-    def _watchers(self, variable: int) -> set[Position]:
-        """The literals of the present tableau that show the variable."""
-        nodes = {place: self._instance_at[place][0] for place in self._showing[variable]}
-        self._showing[variable] = {
-            at for at, node in nodes.items() if self.branch[node : node + 1] == [at.step]
-        }
-        return self._showing[variable]
-
     def _text(self, position: Position) -> str:
-        _, literal, offset = self._instance_at[position]
+        literal, offset = self._instance_at[position]
         atom = self._spell(int(self.matrix.code.literals["cell"][literal]), offset)
         for token in atom:
             if token < 0:
@@ -221,7 +186,7 @@ class Narrator(Kernel):
         return self.notation.literal(Literal(self.matrix.literals[literal].positive, atom), self._name)
 
     def _value(self, variable: int) -> str:
-        return self.notation.term(self._spell(*self._bindings[variable][1:]), self._name)
+        return self.notation.term(self._spell(*self._bindings[variable]), self._name)
 
     def _name(self, token: int) -> str:
         return self._names[~token]
@@ -235,7 +200,7 @@ class Narrator(Kernel):
                 waiting.append((cell + 1, end, offset))
             token = self._cells[cell][0]
             if token < 0 and (bound := self._bindings.get(offset + ~token)):
-                waiting.append((bound[1], self._cells[bound[1]][1], bound[2]))
+                waiting.append((bound[0], self._cells[bound[0]][1], bound[1]))
             else:
                 tokens.append(token if token >= 0 else token - offset)
         return tuple(tokens)

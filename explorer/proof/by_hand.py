@@ -52,7 +52,7 @@ def by_hand(request: Request) -> None:
             )
         elif state.dead_end:
             is_last = book.played and book.played == book.line
-            note(told.frames[-1].note if is_last else why_stuck(matrix, state, library.notation()), "bad")
+            note(told.ending if is_last else why_stuck(matrix, state, library.notation()), "bad")
         else:
             _moves(book, state, hinted)
     with drawing:

@@ -17,13 +17,15 @@ from d2p.logic.selections import without_selection
 from d2p.measure.conditions import Conditions
 from d2p.proof.answers import answers_of
 from d2p.proof.lemmas import Proof
-from d2p.prover import Result, attempt
+from d2p.prover import Result
 from d2p.search.planners import Planner, make_planner
 from d2p.search.registry import abouts
 from d2p.views.advice import contradictory_axioms, likely_typos
 from d2p.views.opened_proof import OpenedProof
+from d2p.views.watched_search import WatchedSearch
 from explorer import library, models
 from explorer.jobs import MOST_SECONDS, Job, forget, is_done, job_for
+from explorer.memory import tab_memory
 from explorer.place import here
 from explorer.source import FileVersion
 from explorer.text import counted, note
@@ -48,6 +50,10 @@ class Request(NamedTuple):
     seconds: float
     inferences: int | None
 
+    def doubled(self) -> "Request":
+        inferences = self.inferences and 2 * self.inferences
+        return self._replace(seconds=min(2 * self.seconds, MOST_SECONDS), inferences=inferences)
+
 
 class Asked(NamedTuple):
     """A search as it was set off. The sidebar, and the problem's file, may have changed since."""
@@ -56,6 +62,7 @@ class Asked(NamedTuple):
     model: str
     weights: FileVersion
     request: Request
+    extensions: int = 0  # How often it has been asked to go on. `request` has the last one's limits.
 
     def prover(self) -> str:
         if not Conditions(self.request.planner).uses_model:
@@ -96,19 +103,56 @@ def _search_again() -> None:
     place.view = "Replay" if place.view == "By hand" else place.view
     place.notes.pop("result", None)
     place.notes.pop("asked", None)
+    place.notes.pop("job", None)
+    tab_memory().pop("search cursor", None)
     forget("proof")
 
 
-def found(request: Request) -> Result | None:
-    """Searches unless a line is on show already, and shows the progress meanwhile."""
+def _go_on() -> None:
+    notes = here().notes
+    if notes.pop("result", None):
+        asked = notes["asked"]
+        notes["asked"] = asked._replace(request=asked.request.doubled(), extensions=asked.extensions + 1)
+
+
+def go_on_button(result: Result) -> None:
+    """For a search that a limit has stopped. Prolog cannot pause, so it starts again."""
+    search, longer = watched(), here().notes["asked"].request.doubled()
+    more = (
+        counted(longer.inferences or 0, "inference")
+        if result.status == "ResourceOut"
+        else f"{longer.seconds:g} s"
+    )
+    if longer.engine == "prolog" and result.status in ("Timeout", "ResourceOut", "User"):
+        st.button(f"Start again for {more}", type="primary", on_click=_go_on)
+    elif search and search.can_go_on:
+        st.button(f"Go on for {more}", type="primary", on_click=_go_on)
+
+
+def watched() -> WatchedSearch | None:
+    """The search that was last asked for, once it has begun."""
+    job: Job[Result] | None = here().notes.get("job")
+    return job.so_far if job else None
+
+
+def is_under_way() -> bool:
+    notes = here().notes
+    return "job" in notes and "result" not in notes and not notes["job"].error
+
+
+def found(request: Request, is_wanted: bool = False) -> Result | None:
+    """Searches if that is wanted or no line is on show, and shows the progress meanwhile."""
     place, source = here(), library.source()
     if "asked" in place.notes and place.notes["asked"].source != source:
         _search_again()
-    if "result" not in place.notes and ("asked" in place.notes or not (place.line or place.proof)):
+    if "result" not in place.notes and (
+        is_wanted or "asked" in place.notes or not (place.line or place.proof)
+    ):
         problem = library.problem()
         asked = place.notes.setdefault("asked", Asked(source, place.model, models.weights(), request))
-        request = asked.request
-        job = job_for("proof", asked, lambda job: _search(job, problem, asked.weights, request))
+        request, earlier = asked.request, watched() if asked.request.engine != "prolog" else None
+        job = job_for("proof", asked, lambda job: _search(job, problem, asked.weights, request, earlier))
+        place.notes["job"] = job
         if not is_done(job, "proof"):
             return None
         spent = job.budget
@@ -132,7 +176,7 @@ def is_found(opened: OpenedProof | None) -> bool:
 
 
 def verdict(result: Result) -> None:
-    effort = f"{counted(result.inferences, 'inference')} in {result.seconds:.2g} s"
+    effort = f"{counted(result.inferences, 'inference')} in {float(f'{result.seconds:.2g}'):,g} s"
     effort += f" ({here().notes['asked'].prover()})"
     if result.proof:
         steps = counted(result.proof.size, "step")
@@ -175,7 +219,10 @@ def effort_so_far(budget: Budget) -> tuple[float, str]:
     return share, f"Searching: {budget.seconds:.1f} s{inferences}"
 
 
-def _search(job: Job[Result], problem: Problem, weights: FileVersion, request: Request) -> Result:
+def _search(
+    job: Job[Result], problem: Problem, weights: FileVersion, request: Request, earlier: WatchedSearch | None
+) -> Result:
+    job.so_far = earlier
     prolog = PrologProcess()  # Its own, so that other tabs never wait for it, and cancelling can end it.
     job.on_cancel = prolog.interrupt
     try:
@@ -184,10 +231,10 @@ def _search(job: Job[Result], problem: Problem, weights: FileVersion, request: R
             prolog.start()
             planner = Planner("leancop", partial(twin.strategies, prolog=prolog), Setup(settings=settings))
         else:
-            planner = make_planner(request.planner, weights.file)
-        budget = job.spend(request.seconds, request.inferences)
-        job.progress = lambda: effort_so_far(budget)
-        result = attempt(problem.name, lambda _: problem, planner, budget)
+            planner = make_planner(request.planner, weights.file, records=True)
+        search = job.so_far = earlier or WatchedSearch(problem, planner)
+        job.progress = lambda: effort_so_far(search.budget)
+        result = search.run(job.spend(request.seconds, request.inferences))
     finally:
         prolog.stop()
     return replace(result, status="User") if job.cancelled and not result.proof else result

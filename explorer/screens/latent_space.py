@@ -10,15 +10,15 @@ from d2p.logic.notation import clipped
 from d2p.model.checkpoint import weights_file
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.views.atlas import PROPERTIES, Atlas, accuracy_by_length, accuracy_by_state_size
-from d2p.views.projection import METHODS, Projection, project
 from d2p.views.survey import KINDS, Survey
 from explorer import library, models, sets
 from explorer.charts import chart
 from explorer.components import Event, show
 from explorer.figures.accuracy import accuracy_figure
-from explorer.jobs import MOST_SECONDS, Job, awaited
 from explorer.latent import tools
 from explorer.latent.gathering import MOST_PROBLEMS, Gathered, gather, surveyed_again
+from explorer.latent.projecting import placed, projected, projection_choice
+from explorer.latent.search_clauses import search_clauses
 from explorer.memory import remembered
 from explorer.place import here, open_in_proof
 from explorer.sidebar import step_slider
@@ -28,14 +28,19 @@ from explorer.widgets import UNLABELLED, kept, switch, synced
 
 TOOLS = ("Point", "Selection", "Type a goal", "Between")
 _COUNTS, _USUAL_COUNT = (1, 10, 30, 100, 300, 1_000), 10
-_DECIMALS = 6  # Finer than any axis that a projection keeps.
 
 
 def draw() -> None:
-    about = "Each point is a {goal}, an {action} or a {state}, placed by a {projection} of its {latent}."
+    about = "Each point is a {goal}, {action}, {state} or {clause}, placed by a {projection} of its {latent}."
     heading(*library.title_and_story(), about)
     models.torch_ready()
     step_slider()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = switch("Show", [*KINDS, "clauses", "accuracy"], format_func=str.title)
+        controls = st.container(horizontal=True, vertical_alignment="center", key="beside")
+    if view == "clauses":
+        search_clauses(controls)
+        return
     size = min(len(sets.problems_of(here().set)), MOST_PROBLEMS)
     count, counts = 1, [*[count for count in _COUNTS if count < size], size]
     if size > 1:
@@ -43,9 +48,6 @@ def draw() -> None:
         count = st.sidebar.select_slider(
             "Problems", counts, min(_USUAL_COUNT, size), help=about, **kept(f"problems of {here().set}")
         )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        view = switch("Show", [*KINDS, "accuracy"], format_func=str.title)
-        controls = st.container(horizontal=True, vertical_alignment="center", key="beside")
     if (gathered := gather(count)) is None:
         return
     if gathered.skipped:
@@ -81,8 +83,7 @@ def atlas_of(surveys: tuple[Survey, ...], kind: str) -> Atlas:
 def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
     place, atlas = here(), atlas_of(gathered.surveys, kind)
     with controls:
-        method = st.selectbox("Projection", METHODS, width=100, **kept("method"), **UNLABELLED)
-        dimensions = switch("Dimensions", [2, 3], format_func="{}D".format)
+        method, dimensions = projection_choice()
         colour = st.selectbox(
             "Colour by",
             list(PROPERTIES),
@@ -97,12 +98,11 @@ def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
     if not atlas.items:
         note(f"No {kind} were met in this problem.")
         return
-    if (projection := projected(atlas, method, dimensions)) is None:
+    if (projection := projected(atlas, atlas.vectors, method, dimensions)) is None:
         return
     first: dict[str, Any] = {"point": 0, "lasso": None, "tool": "Point"}
     drawn_from = library.matrix_identity(), place.line, models.weights(), tuple(gathered.names)
     memory = remembered(("latent", kind), first, about=(drawn_from, len(atlas.items)))
-    frame = projection.points
     shown, weights = at_checkpoint(atlas, method)
     points = projection.points if shown is atlas else projection.place(shown.vectors)
     labels = [clipped(text, 160) for text in atlas.texts(place.tptp)]
@@ -142,10 +142,8 @@ def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
                 else tools.between_goals(shown, projection, encoded)
             )
     is_pointing = memory["tool"] == "Point"
-    data = {
+    data = placed(points, projection.points) | {
         "identity": f"{id(atlas)} {method} {dimensions}",
-        "points": np.round(points.astype(float), _DECIMALS).tolist(),
-        "frame": {"low": frame.min(0).tolist(), "high": frame.max(0).tolist()},
         "labels": labels,
         "property": colour,
         "values": shown.column(colour),
@@ -158,27 +156,6 @@ def space(gathered: Gathered, kind: str, controls: DeltaGenerator) -> None:
         show("cloud", data, "cloud", heard)
     if wanted:
         controls.caption(f"{len(lit):,} found", width="content")
-
-
-def projected(atlas: Atlas, method: str, dimensions: int) -> Projection | None:
-    if method == "PCA":
-        return project(atlas.vectors, method, dimensions)
-    made, key = here().notes.setdefault("projections", {}), (atlas, method, dimensions)
-    if key not in made:
-        remark(f"{method} keeps neighbours together better than PCA, and takes from seconds to minutes.")
-        st.button(f"Compute {method}", type="primary", on_click=made.update, args=({key: None},))
-        return None
-
-    def work(job: Job[Projection]) -> Projection:
-        def report(share: float) -> None:
-            job.report(
-                share, f"{method}: {'fitting' if share else 'preparing'}, {job.budget.seconds:.0f} s so far"
-            )
-
-        return project(atlas.vectors, method, dimensions, report)
-
-    made[key] = made[key] or awaited("projection", key, work, MOST_SECONDS)
-    return made[key]
 
 
 def at_checkpoint(atlas: Atlas, method: str) -> tuple[Atlas, FileVersion]:

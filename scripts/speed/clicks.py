@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page
 
 from d2p.system.workspace import move_workspace, runs_folder
 from d2p.views.runs import Launch
-from scripts.driving import chromium, control, long_problem, new_tab, rows, served, settle
+from scripts.driving import ENDLESS_PROBLEM, chromium, control, long_problem, new_tab, rows, served, settle
 
 Action = tuple[str, Callable[[], object]]
 _QUIET_MS = 700
@@ -58,6 +58,26 @@ def steps(page: Page, count: int) -> Iterator[float]:
         yield page.evaluate("firstFrame - began")
 
 
+def search_clicks(page: Page, where: str) -> Iterator[Action]:
+    for lane in range(page.locator(".lane").count())[::-2]:
+        yield where, page.locator(".lane").nth(min(lane, page.locator(".lane").count() - 1)).click
+        yield from [
+            (where, page.locator(strip).click)
+            for strip in (".axis", ".bands")
+            if page.locator(strip).is_visible()
+        ]
+    yield from [(where, control(page, name).click) for name in ("Last", "First", "Next")]
+    yield where, rows(page, "Derivation").first.click
+
+
+def after_a_failure(page: Page) -> Iterator[Action]:
+    where = "a search of five seconds that failed"
+    yield where, rows(page, "Lemmas").first.click
+    yield from search_clicks(page, where)
+    yield where, control(page, "Outline").click
+    yield where, rows(page, "Strategies").first.click
+
+
 def interactions(page: Page) -> Iterator[Action]:
     def clicks(where: str, *names: str) -> Iterator[Action]:
         return ((where, control(page, name).click) for name in names)
@@ -65,7 +85,9 @@ def interactions(page: Page) -> Iterator[Action]:
     def goes_to(name: str) -> Action:
         return "another page", page.get_by_role("link", name=name, exact=True).click
 
-    yield from clicks("Proof", "Search", "Clauses", "Export", "By hand")
+    yield from clicks("Proof", "Search")
+    yield from search_clicks(page, "Search")
+    yield from clicks("Proof", "Clauses", "Export", "By hand")
     yield from [("Proof", rows(page, "Legal moves").first.click)] * 3
     yield from clicks("Proof", "Undo", "Hint", "Replay", "Prove")
     yield goes_to("Search tree")
@@ -74,7 +96,7 @@ def interactions(page: Page) -> Iterator[Action]:
     yield from clicks("Search tree, 100 simulations", "Run 100 more", "Latent", "Real")
     yield goes_to("Latent space")
     yield from [("Latent space", rows(page, "Neighbours").nth(n).click) for n in (1, 2)]
-    yield from clicks("Latent space", "3D", "Between", "Actions", "States", "Accuracy", "Goals")
+    yield from clicks("Latent space", "3D", "Between", "Actions", "States", "Clauses", "Accuracy", "Goals")
     yield goes_to("Dreams")
     yield from clicks("Dreams", "Along the proof", "By chosen moves")
     yield from [("Dreams", rows(page, "Next move").first.click)] * 2
@@ -95,6 +117,10 @@ def measure(browser: Browser, address: str, problem: str, long_file: Path) -> di
     settle(page)
     page.get_by_role("slider", name="Step").fill("1000")
     times["a step in a proof of 2,048"] += steps(page, 20)
+    page.goto(f"{address}/?set={long_file.with_name('endless.p')}")
+    settle(page)
+    for name, act in after_a_failure(page):
+        times[name].append(timed(page, act))
     page.context.close()
     return times
 
@@ -108,6 +134,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, served(Path(folder)) as address, chromium() as browser:
         move_workspace(folder)
         (long_file := Path(folder) / "long.p").write_text(long_problem(10))
+        (Path(folder) / "endless.p").write_text(ENDLESS_PROBLEM)
         run = Launch("starter", runs_folder() / "timed", "quick", 60).start()
         # The first round warms the app. Each of the others takes a problem that it has not met.
         measure(browser, address, "puzzles/lighthouse", long_file)
