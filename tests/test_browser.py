@@ -264,7 +264,7 @@ def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_replayed(page
         press(page, engine)
         if engine != "Built-in":
             control(page, "Prove").click()
-    sees(page, "Still searching when it was cancelled")
+    sees(page, "still searching when it was cancelled")
     rows(page, "Strategies").first.click()
     sees(page, "Choice ")
 

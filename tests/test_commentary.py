@@ -75,7 +75,7 @@ def test_a_tableau_step_is_told_under_the_bindings_of_its_time():
     assert [row.parents for row in told] == [[], [told[0].row], [told[1].row], [told[0].row]]
     reason, _, _, passed_over = rows.account(told[2].row)
     assert "the goal ¬q(X)" in reason and "number 1 of 2" in reason
-    assert [(row.text, row.remark) for row in passed_over] == [("q(c)", "not tried yet")]
+    assert [(row.text, row.sources, row.remark) for row in passed_over] == [("q(c)", ["e"], "not tried yet")]
 
 
 @pytest.mark.parametrize("planner", ["priced", "unguided"])

@@ -133,6 +133,7 @@ export class Search {
     const names = data.lanes.map(({ name }) => name);
     if (`${names}` !== this.names) this.strategies.replaceChildren(...names.map((name) => html("option", {}, name)));
     this.names = `${names}`;
+    this.host.style.setProperty("--letters", Math.max(...names.map((name) => name.length)));
     this.strategies.value = data.strategy;
   }
 

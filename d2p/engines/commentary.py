@@ -25,6 +25,7 @@ class Rival(NamedTuple):
     price: float
     remark: str = ""
     row: int = NONE  # If it was chosen later.
+    clause: int = NONE  # Of the matrix, if it comes from one and has no row.
 
 
 class Account(NamedTuple):

@@ -87,7 +87,9 @@ def timeline_of(stages: list[Stage], inferences: int, readings: list[Reading], u
     lanes, groups = {}, [*map(group_of, slices)]
     for strategy, own in sorted(slices.items(), key=lambda pair: groups.index(group_of(pair[0]))):
         engine, (starts, ends) = engines.get(strategy), np.array(own).T  # One that is starting has no engine.
-        lanes[strategy] = Lane(starts, ends, engine.counters() if engine else {}, engine and engine.outcome)
+        lanes[strategy] = Lane(
+            starts, ends, engine.counters() if engine else {}, engine.outcome if engine else None
+        )
     return Timeline(lanes, name, inferences, readings)
 
 

@@ -72,7 +72,8 @@ class TraceRows:
         if len(rest := parts[_MOST_PARTS - 1 :]) > 1:
             parts[_MOST_PARTS - 1 :] = [(f"{len(rest)} smaller parts", sum(amount for _, amount in rest))]
         passed_over = [
-            self._told(one.row, one.choice, one.price)._replace(remark=one.remark) for one in rivals
+            self._told(one.row, one.choice, one.price, one.clause)._replace(remark=one.remark)
+            for one in rivals
         ]
         return ToldAccount(reason, parts, self.told(self.told([row])[0].parents), passed_over)
 
@@ -83,12 +84,11 @@ class TraceRows:
         lows, highs = (pick.reduceat(prices, firsts).tolist() for pick in (np.minimum, np.maximum))
         return list(zip(lows, highs, strict=True))
 
-    def _told(self, row: int, choice: Choice, price: float) -> ToldRow:
+    def _told(self, row: int, choice: Choice, price: float, clause: int = NONE) -> ToldRow:
         trace, first = self.trace, self.chosen.start
         text = choice.words if choice.literals is None else self.notation.clause(choice.literals)
-        clauses = trace.clauses[
-            [row] * (row != NONE) + [parent for parent in choice.parents if parent < first]
-        ]
+        inputs = [parent for parent in choice.parents if parent < first]
+        clauses = [clause if row == NONE else trace.clauses[row], *trace.clauses[inputs]]
         sources = {self.notation.origin(trace.matrix.form.clauses[n]): None for n in clauses if n != NONE}
         parents = [parent for parent in choice.parents if parent >= first]
         is_needed = row != NONE and bool(trace.in_result[row])

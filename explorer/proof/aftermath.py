@@ -10,10 +10,10 @@ from explorer.jobs import awaited
 from explorer.place import here
 from explorer.proof.searching import watched
 from explorer.proof.watching import look_at
-from explorer.text import counted, note, remark
+from explorer.text import counted, note
 
 _STOPS = {"Timeout": "the time ran out", "ResourceOut": "the inferences ran out", "User": "it was cancelled"}
-_HEIGHT = "max(300px, 100vh - 290px)"
+_HEIGHT = "max(300px, 100vh - 240px)"
 
 
 def aftermath(result: Result) -> None:
@@ -34,7 +34,7 @@ def aftermath(result: Result) -> None:
             Row(_cells(one, _STOPS.get(result.status, "the search ended")), one.strategy)
             for one in reached.standings
         ]
-        columns = ["strategy", "share", "how far it came, and why it stopped"]
+        columns = ["each strategy: why it stopped, and how far it came", "share"]
         table("Strategies", columns, rows, lambda name: look_at(Cursor(name)), _HEIGHT, hash(key))
     if reached.lemmas:
         with right:
@@ -43,9 +43,9 @@ def aftermath(result: Result) -> None:
 
 def _cells(standing: Standing, stop: str) -> list[Cell]:
     counts = ", ".join(f"{name} {round(value, 2):,.10g}" for name, value in standing.counters.items())
-    ending = f"It stopped: {standing.ending}." if standing.ending else f"Still searching when {stop}."
-    lines = [counts, ending if standing.ending else {"small": ending}]
-    return [standing.strategy, {"bar": standing.share, "text": f"{standing.share:.1%}"}, lines]
+    ending = standing.ending or f"still searching when {stop}"
+    lines = [f"{standing.strategy}: {ending}", {"small": counts}]
+    return [lines, {"bar": standing.share, "text": f"{standing.share:.1%}"}]
 
 
 def _lemmas(reached: Aftermath, identity: int) -> None:
@@ -56,5 +56,4 @@ def _lemmas(reached: Aftermath, identity: int) -> None:
     for place, lemma in enumerate(reached.lemmas):
         basis = "if the conjecture is false" if lemma.assumes_goal else "from the axioms"
         rows.append(Row([[lemma.text, {"small": f"{basis}, in {counted(lemma.steps, 'step')}"}]], place))
-    table("Lemmas", ["the best lemmas so far"], rows, picked, _HEIGHT, identity)
-    remark("Short {clauses|clause} that the search often built on. The {checker} has not seen them.")
+    table("Lemmas", ["the best lemmas so far, unchecked"], rows, picked, _HEIGHT, identity)

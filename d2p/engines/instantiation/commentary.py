@@ -50,7 +50,7 @@ class InstanceCommentary(Commentary):
         rank = 1 + np.count_nonzero(own.costs < self.costs[row])
         reason = (
             "Each round takes the cheapest instances that the SAT solver's model does not satisfy. "
-            f"This is number {rank:,} of its round's {len(own.costs):,}, which cost up to {own.costs.max():.3g}."
+            f"This is number {rank:,} of {len(own.costs):,}, which cost up to {own.costs.max():.3g}."
         )
         later = range(end, min(end + _LOOKED_AHEAD, len(self.nodes)))
         possible = [other for other in later if max(self._terms_of(other), default=0) < own.known]

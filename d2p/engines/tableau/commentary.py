@@ -120,7 +120,9 @@ class TableauCommentary(Commentary):
 
     def _rival(self, action: int, price: float, remark: str) -> Rival:
         rule = START if action >= self._matrix.first_start else EXTENSION
-        return Rival(Choice(RULES[rule], self._entered(action)), price, remark)
+        return Rival(
+            Choice(RULES[rule], self._entered(action)), price, remark, NONE, self._matrix.clause_of(action)
+        )
 
 
 def choice_at(kernel: Kernel, node: int, rows: Sequence[int] | Ints) -> Choice:
