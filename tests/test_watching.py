@@ -140,11 +140,8 @@ def test_a_new_engine_is_shown_with_its_forecast_and_summarised():
     assert derivation["count"] > 100_000 and len(json.dumps(scene)) < 30_000
     assert derivation["account"]["own"]["in_result"] and derivation["account"]["own"]["sources"]
     assert derivation["bands"][0] == (0, 6)
-    assert [(one.strategy, one.ending) for one in aftermath_of(search).standings] == [
-        ("tired / a", "it is tired"),
-        ("tired / b", "it is tired"),
-        ("on", ""),
-    ]
+    endings = [(one.strategy, one.ending) for one in aftermath_of(search).standings]
+    assert endings == [("on", ""), ("tired / a", "it is tired"), ("tired / b", "it is tired")]
 
 
 def test_the_derivation_grows_with_the_moment_and_a_row_knows_its_moment():
@@ -269,6 +266,18 @@ def test_the_page_of_a_failure_tells_what_was_reached_and_goes_on():
     search = app.session_state["place"].notes["job"].so_far
     click(app, "Go on for 800,000 inferences")
     assert app.session_state["place"].notes["job"].so_far is search and search.result.inferences > 400_000
+
+
+def test_prolog_has_no_trace_and_starts_again_for_longer():
+    app = app_at(set=uploaded(ENDLESS), view="Search")
+    app.session_state["Engine"], app.session_state["seconds"], app.session_state["inferences"] = (
+        "prolog",
+        100,
+        50,
+    )
+    drawn(app)
+    assert shown_by(app, "search")[0]["absence"] == "This strategy keeps no trace."
+    assert "100 inferences in" in click(app, "Start again for 100 inferences")
 
 
 def test_the_pages_show_a_new_planner_with_its_forecast(monkeypatch):

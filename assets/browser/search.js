@@ -1,4 +1,5 @@
 // A search, live or afterwards. The cursor moves here at once, and the server sends the rows around it.
+// Rows and labels answer to a press, not a click: a live search may redraw them before the release.
 import { checkbox, clamp, html } from "./dom.js";
 import { counted, laneNear, paintAxis, paintForecast, paintPrices, paintTrack, rounded, tracksOf } from "./timeline.js";
 import { Transport } from "./transport.js";
@@ -122,8 +123,8 @@ export class Search {
     const [total, forecasts] = [data.inferences || 1, data.readings.filter(([, , chance]) => chance != null)];
     this.chance = html("b");
     const track = (one) => {
-      const onclick = () => this.choose(laneNear(one.lanes, this.moment).name);
-      return [html("span", { class: `label lane ${one.isChosen ? "chosen" : ""}`, title: one.label, onclick }, one.label),
+      const onmousedown = () => this.choose(laneNear(one.lanes, this.moment).name);
+      return [html("span", { class: `label lane ${one.isChosen ? "chosen" : ""}`, title: one.label, onmousedown }, one.label),
         Object.assign(paintTrack(one, total), { lanes: one.lanes })];
     };
     this.clock = html("span", { class: "label clock" });
@@ -144,7 +145,10 @@ export class Search {
     this.derivationText = text;
     this.prices.element.hidden = this.account.hidden = !derivation;
     this.filter.hidden = !derivation?.needed.length;
-    if (!derivation) return this.rows.replaceChildren(html("p", {}, absence ?? "This strategy has yet to make a choice."));
+    if (!derivation) {
+      this.place = null;
+      return this.rows.replaceChildren(html("p", {}, absence ?? "This strategy has yet to make a choice."));
+    }
     this.filter.firstChild.checked = derivation.only_needed;
     const { picture, low, high } = paintPrices(derivation);
     const scale = derivation.bands.length > 0 && html("small", {}, `${rounded(low)} to ${rounded(high)}`);
@@ -154,18 +158,21 @@ export class Search {
   }
 
   /** The chosen row stays where it was on the screen. One that was out of sight comes to the bottom, as the newest. */
-  drawRows({ rows, row, earlier, later, bands }) {
+  drawRows({ rows, row, earlier, later, bands, only_needed: isFiltered }) {
     const lineOf = () => [...this.rows.querySelectorAll("tr[data-row]")].findLast((line) => +line.dataset.row <= row);
     const before = this.rows.querySelector(`tr[data-row="${row}"]`);
     const height = before ? before.offsetTop - this.rows.scrollTop : Infinity;
     const more = (count, words, to) => count > 0 &&
-      html("tr", { class: "more", onclick: () => this.goTo(to) }, html("td", { colspan: 4 }, `${counted(count)} ${words}`));
-    const line = (one) => html("tr", { class: one.in_result && "needed", "data-row": one.row, onclick: () => (this.play(false), this.goTo(one.row)) },
+      html("tr", { class: "more", onmousedown: () => this.goTo(to) }, html("td", { colspan: 4 }, `${counted(count)} ${words}`));
+    const line = (one) => html("tr", { class: one.in_result && "needed", "data-row": one.row, onmousedown: () => (this.play(false), this.goTo(one.row)) },
       html("td", {}, one.in_result && html("span", { title: "The result needs it" }, "✓ "), this.number(one.row)),
       html("td", {}, html("div", {}, one.text)), html("td", {}, html("div", {}, this.origin(one))), html("td", {}, bands.length > 0 && rounded(one.price)));
     this.rows.replaceChildren(html("table", { "aria-label": "Derivation" },
       html("thead", {}, html("tr", {}, ["", "chosen", "from", bands.length > 0 && this.term("price")].map((name) => html("th", {}, name)))),
       html("tbody", {}, more(earlier, "earlier", rows[0]?.row), rows.map(line), more(later, "later", rows.at(-1)?.row))));
+    const place = `${this.data.strategy} ${row} ${rows[0]?.row} ${isFiltered}`;
+    if (place === this.place) return; // The reader may have scrolled.
+    this.place = place;
     const [chosen, heading] = [lineOf(), this.rows.querySelector("thead").offsetHeight];
     const lowest = this.rows.clientHeight - (chosen?.offsetHeight ?? 0) - heading;
     this.rows.scrollTop = chosen ? chosen.offsetTop - clamp(height, heading, height < lowest + heading ? height : lowest) : 0;
@@ -178,12 +185,12 @@ export class Search {
     const largest = Math.max(...parts.map(([, amount]) => Math.abs(amount)));
     const part = ([name, amount]) => html("tr", {}, html("td", {}, name),
       html("td", { class: `amount ${amount < 0 ? "gain" : ""}`, style: `--share: ${100 * Math.abs(amount) / largest}%` }, rounded(amount)));
-    const other = (one) => html("tr", { class: one.in_result && "needed", "data-row": one.row >= 0 && one.row, onclick: one.row >= 0 ? () => this.goTo(one.row) : null },
+    const other = (one) => html("tr", { class: one.in_result && "needed", "data-row": one.row >= 0 && one.row, onmousedown: one.row >= 0 ? () => this.goTo(one.row) : null },
       html("td", {}, one.text, html("small", {}, [one.row >= 0 && `${one.in_result ? "✓ " : ""}no. ${this.number(one.row)}`, this.origin(one), one.remark].filter(Boolean).join("; "))),
       html("td", {}, bands.length > 0 && rounded(one.price)));
     const section = (title, lines) => lines.length > 0 && html("table", { "aria-label": title }, html("caption", {}, title), html("tbody", {}, lines));
     this.account.replaceChildren(html("div", {},
-      html("p", { class: "own" }, own.text, html("small", {}, `no. ${this.number(own.row)}; ${this.origin(own)}${own.in_result ? "; the result needs it" : ""}`)),
+      html("p", { class: "own" }, html("span", {}, own.text), html("small", {}, `no. ${this.number(own.row)}; ${this.origin(own)}${own.in_result ? "; the result needs it" : ""}`)),
       html("p", {}, reason), section(`Its price of ${rounded(own.price)}`, parts.map(part)),
       section("Passed over", rivals.map(other)), section("Parents", parents.map(other)), note));
   }

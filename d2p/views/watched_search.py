@@ -50,7 +50,8 @@ class WatchedSearch:
         self.budget = _RenewedBudget(self._at_check)
         self.result: Result | None = None  # Of the last run, unless another is under way.
         self._proving = Proving(problem.name, lambda _: problem, planner, self.budget, self._begun)
-        self._stages, self._readings, self._next_reading = list[Stage](), list[Reading](), 0.0
+        self._stages, self._stage_seconds = list[Stage](), 0.0  # When the last one began.
+        self._readings, self._next_reading = list[Reading](), 0.0
         self._condition, self.is_running = threading.Condition(), False
         self._asked: dict[Hashable, Callable[[], Any]] = {}
         self._seen: dict[Hashable, tuple[Any, float]] = {}  # Each with the time until which it will do.
@@ -119,16 +120,17 @@ class WatchedSearch:
     def _at_check(self) -> None:
         if self._asked:
             self._answer()
-        budget = self.budget
-        if (seconds := budget.seconds) >= self._next_reading and budget.inferences and self._stages:
+        budget, seconds = self.budget, self.budget.seconds
+        if seconds >= self._next_reading and self._stages and budget.inferences > self._stages[-1].began:
             self._next_reading = seconds + max(_READING_SECONDS, _READING_GROWTH * seconds)
-            left = min(budget.inferences_left, budget.inferences / seconds * budget.seconds_left)
-            self._readings.append(
-                Reading(budget.inferences, seconds, self._stages[-1].engine.forecast(max(0, left)))
-            )
+            _, engine, began = self._stages[-1]
+            pace = (budget.inferences - began) / (seconds - self._stage_seconds)
+            left = max(0, min(budget.inferences_left, pace * budget.seconds_left))
+            self._readings.append(Reading(budget.inferences, seconds, engine.forecast(left)))
 
     def _begun(self, engine: Engine, formulas: int | None) -> None:
         """A run that was stopped among the preselections makes them again."""
         names = () if formulas is None else (f"{formulas:,} formulas",)
         self._stages = [stage for stage in self._stages if stage.names != names]
         self._stages.append(Stage(names, engine, self.budget.inferences))
+        self._stage_seconds = self.budget.seconds

@@ -105,7 +105,7 @@ def draw() -> None:
         explanation(result)
     if opened and view == "Replay":  # An outline begins with them.
         answers(opened.proof)
-    if result and result.countermodel and view != "Search":
+    if result and result.countermodel:
         countermodel(result.countermodel, is_compact=view != "Countermodel")
     if view == "By hand":
         by_hand(request)
