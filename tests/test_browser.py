@@ -166,7 +166,7 @@ def test_a_proof_is_replayed_and_its_address_restores_it_in_a_tab_of_its_own(pag
     sees(page, "Step 3 of 3")
 
 
-def test_the_step_and_the_event_outlast_another_notation_and_a_reload(page):
+def test_the_step_and_the_choice_outlast_another_notation_and_a_reload(page):
     visit(page, "/?view=Replay")
     sees(page, "Step 1 of")
     for _ in range(4):
@@ -251,7 +251,7 @@ def test_a_line_and_a_node_step_their_lemmas_and_the_address_keeps_the_place(pag
     sees(page, "Step 2 of")
 
 
-def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_replayed(page):
+def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_told(page):
     visit(page, "/")
     enter(page, "Seconds", "600")
     press(page, "Type")
@@ -266,7 +266,7 @@ def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_replayed(page
             control(page, "Prove").click()
     sees(page, "still searching when it was cancelled")
     rows(page, "Strategies").first.click()
-    sees(page, "Choice ")
+    sees(page, "This strategy keeps no trace")
 
 
 def test_a_search_is_watched_as_it_runs_scrubbed_and_continued(page):

@@ -280,6 +280,22 @@ def test_prolog_has_no_trace_and_starts_again_for_longer():
     assert "100 inferences in" in click(app, "Start again for 100 inferences")
 
 
+def test_leancops_search_is_shown_on_the_built_in_engine():
+    app = app_at(problem="sets/cantor", view="Search")
+    app.session_state["planner"], app.session_state["settings"], app.session_state["seconds"] = (
+        "leancop",
+        "",
+        100,
+    )
+    drawn(app)
+    (scene,), real = (
+        shown_by(app, "search"),
+        d2p.prove(example("sets/cantor"), planner="leancop", settings=""),
+    )
+    assert (scene["strategy"], scene["derivation"]["count"]) == ("leancop", real.inferences)
+    assert len(scene["derivation"]["needed"]) == real.proof.size
+
+
 def test_the_pages_show_a_new_planner_with_its_forecast(monkeypatch):
     monkeypatch.setattr(registry, "counting", counting, raising=False)
     monkeypatch.setitem(PLANNERS, "sheep", PlannerEntry("counts", "search.registry:counting"))

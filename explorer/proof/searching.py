@@ -78,13 +78,13 @@ def search_controls() -> Request:
             "Engine", list(ENGINES), format_func=ENGINES.get, width="stretch", label_visibility="visible"
         )
         planner, settings = "leancop", DEFAULT_SETTINGS
-        if engine == "prolog":
-            about = "Any of cut, scut, conj, comp(N), def and nodef."
-            settings = st.text_input("leanCoP's settings", settings, help=about, **kept("settings"))
-        else:
-            planners = {name: about for name, about in abouts().items() if name != "leancop"}
+        if engine != "prolog":
+            planners = abouts() | {"leancop": "leanCoP's own search, compiled, so that Search can show it"}
             about = "\n".join(f"- **{name}**: {about}" for name, about in planners.items())
             planner = st.selectbox("Planner", list(planners), help=about, **kept("planner"))
+        if planner == "leancop":
+            about = "Any of cut, scut, conj, comp(N), def and nodef."
+            settings = st.text_input("leanCoP's settings", settings, help=about, **kept("settings"))
         left, right = st.columns(2)
         seconds = left.number_input("Seconds", 0.1, MOST_SECONDS, 5.0, 1.0, "%g", **kept("seconds"))
         inferences = right.number_input(
@@ -230,6 +230,10 @@ def _search(
             settings = parse_settings(request.settings)
             prolog.start()
             planner = Planner("leancop", partial(twin.strategies, prolog=prolog), Setup(settings=settings))
+        elif request.planner == "leancop":
+            planner = make_planner("unguided", settings=request.settings, records=True)._replace(
+                name="leancop"
+            )
         else:
             planner = make_planner(request.planner, weights.file, records=True)
         search = job.so_far = earlier or WatchedSearch(problem, planner)
