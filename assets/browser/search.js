@@ -17,12 +17,13 @@ export class Search {
     this.strategies = html("select", { "aria-label": "Strategy", onchange: () => this.choose(this.strategies.value) });
     this.counter = html("output", { class: "counter" });
     this.filter = checkbox("Only the proof", false, (on) => this.move({ only_needed: on }));
+    this.omission = html("small");
     this.rows = html("div", { class: "rows" });
     this.account = html("div", { class: "account", "aria-live": "polite" });
     host.className = "search";
     host.append(this.timeline.element,
       html("div", { class: "bar" }, this.transport.buttons, this.strategies, this.counter, this.filter),
-      this.prices.element, html("div", { class: "derivation" }, this.rows, this.account));
+      this.omission, this.prices.element, html("div", { class: "derivation" }, this.rows, this.account));
   }
 
   /** Labels beside strips, and over the strips a cursor that follows the pointer. */
@@ -144,6 +145,7 @@ export class Search {
     if (text === this.derivationText) return;
     this.derivationText = text;
     this.prices.element.hidden = this.account.hidden = !derivation;
+    this.omission.textContent = derivation?.omission;
     this.filter.hidden = !derivation?.needed.length;
     if (!derivation) {
       this.place = null;
@@ -178,9 +180,8 @@ export class Search {
     this.rows.scrollTop = chosen ? chosen.offsetTop - clamp(height, heading, height < lowest + heading ? height : lowest) : 0;
   }
 
-  drawAccount({ account, omission, bands }) {
-    const note = omission && html("p", { class: "omission" }, omission);
-    if (!account) return this.account.replaceChildren(html("p", {}, "By this moment it has made no choice that is on record."), note);
+  drawAccount({ account, bands }) {
+    if (!account) return this.account.replaceChildren(html("p", {}, "By this moment it has made no choice that is on record."));
     const { own, reason, parts, parents, passed_over: rivals } = account;
     const largest = Math.max(...parts.map(([, amount]) => Math.abs(amount)));
     const part = ([name, amount]) => html("tr", {}, html("td", {}, name),
@@ -192,7 +193,7 @@ export class Search {
     this.account.replaceChildren(html("div", {},
       html("p", { class: "own" }, html("span", {}, own.text), html("small", {}, `no. ${this.number(own.row)}; ${this.origin(own)}${own.in_result ? "; the result needs it" : ""}`)),
       html("p", {}, reason), section(`Its price of ${rounded(own.price)}`, parts.map(part)),
-      section("Passed over", rivals.map(other)), section("Parents", parents.map(other)), note));
+      section("Passed over", rivals.map(other)), section("Parents", parents.map(other))));
   }
 
   drawCursor() {

@@ -42,7 +42,9 @@ def aftermath(result: Result) -> None:
 
 
 def _cells(standing: Standing, stop: str) -> list[Cell]:
-    counts = ", ".join(f"{name} {round(value, 2):,.10g}" for name, value in standing.counters.items())
+    counts = ", ".join(
+        f"{name}\N{NO-BREAK SPACE}{round(value, 2):,.10g}" for name, value in standing.counters.items()
+    )
     ending = standing.ending or f"still searching when {stop}"
     lines = [f"{standing.strategy}: {ending}", {"small": counts}]
     return [lines, {"bar": standing.share, "text": f"{standing.share:.1%}"}]
