@@ -18,7 +18,7 @@ from d2p.views.search_scene import Cursor, search_scene
 from d2p.views.watched_search import WatchedSearch
 
 _PLANNERS = ("auto", "priced", "paths", "saturation", "countermodels")
-_INFERENCES, _RUNS, _REFRESH_SECONDS = 10_000_000, 2, 0.4
+_INFERENCES, _RUNS, _REFRESH_SECONDS = 10_000_000, 4, 0.4
 
 
 def plainly(problem: Problem, planner: Planner) -> Result:
