@@ -83,3 +83,9 @@ def test_the_key_follows_every_import_that_the_parser_finds():
         if file.startswith("d2p."):
             parsed = {name for name in imports_in(source) if name.split(".")[0] == "d2p"}
             assert parsed <= imported_by(file.removesuffix(".__init__")), file
+
+
+def test_loading_the_engines_imports_no_scipy():
+    script = "import sys, d2p; d2p.prove(d2p.parse('P')); print('scipy.linalg' in sys.modules)"
+    *_, loaded = (subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2))
+    assert loaded == "False\n"  # The first may have had to compile.

@@ -5,6 +5,7 @@ its constants. Here the key covers the function's module and all of D2P that it 
 """
 
 import hashlib
+import io
 import pickle
 import re
 import sys
@@ -16,7 +17,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event, serialize
+from numba.core import environment, event, serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
@@ -76,6 +77,17 @@ def _layout(types: Iterable[Any]) -> list[object]:
     ]
 
 
+def _environment(module: str, constants: list[object], name: str) -> Any:
+    """Compiled code never reads the globals of numba's array functions, and importing those loads scipy."""
+    return environment._rebuild_env("numba" if module.startswith("numba.np.") else module, constants, name)
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return _environment if found is environment._rebuild_env else found
+
+
 class _Cache(NullCache):
     """A file for each signature, led by its checksum. A damaged one is compiled and written again."""
 
@@ -97,7 +109,7 @@ class _Cache(NullCache):
             stored = self._file(signature, context).read_bytes()
             checksum, data = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
             if hashlib.sha256(data).digest() == checksum:
-                return CompileResult._rebuild(context, *pickle.loads(data))
+                return CompileResult._rebuild(context, *_Unpickler(io.BytesIO(data)).load())
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
