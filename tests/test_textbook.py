@@ -253,6 +253,24 @@ def test_a_countermodel_comes_back_in_the_users_notation():
     assert "x · y ≠ y · x" in text and "  · | " in text and "dot" not in text
 
 
+@pytest.mark.parametrize(
+    ("typed", "name", "formula"),
+    [
+        ("all men die: ∀x (men(x) → die(x))", "all men die", "∀x (men(x) → die(x))"),
+        ("not all birds fly: P", "not all birds fly", "P"),
+        ("there exists a king: P", "there exists a king", "P"),
+        ("⊢ some men die: P", "some men die", "P"),
+        ("and elimination: P", "and elimination", "P"),
+        ("all men: Mortal(men)", "premise1", "∀men Mortal(men)"),
+        ("all x: Px", "premise1", "∀x P(x)"),
+        ("P and exists a in A: Q", "premise1", "P ∧ ∃a ∈ A Q"),
+    ],
+)
+def test_a_label_may_have_the_words_of_logic_unless_they_bind_a_variable(typed, name, formula):
+    (read,) = as_understood(d2p.parse(typed))
+    assert (read.name, read.formula) == (name, formula)
+
+
 def test_formulas_are_named_by_their_labels_or_in_order():
     problem = d2p.parse("P\npremise1: Q\n(7) R\nA1. S\nleft-hand rule 2: U\n⊢ T")
     assert [name for name, _, _ in as_understood(problem)] == [

@@ -7,7 +7,7 @@ prefix     ::= quantifier x y … | quantifier x y … relation term
 """
 
 import re
-from itertools import count, takewhile
+from itertools import count, dropwhile, takewhile
 from typing import NamedTuple
 
 from d2p.errors import D2PError, LimitExceeded
@@ -15,6 +15,7 @@ from d2p.logic.textbook.signs import CONNECTIVES, LEVELS, QUANTIFIERS, Expressio
 from d2p.logic.textbook.tokens import END, NAME, NUMBER, Source, Span, Token
 
 MAX_DEPTH = 10_000
+_SHORTEST_WORD = 3  # Of a label that could be read as a quantifier. Shorter ones are variables.
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _QUANTIFIERS = (*QUANTIFIERS, "∄")
 _BEGINNINGS = {NAME, NUMBER, "¬", "∼", "⊤", "⊥", *_QUANTIFIERS, *_CLOSING}
@@ -97,8 +98,8 @@ class LineParser:
     def _label(self) -> Token | None:
         """Such as left identity:, 1., 1) or (A1)."""
         first, second = self._peek(), self._peek(1)
-        words = next(ahead for ahead in count() if self._kind(ahead) not in (NAME, NUMBER, "-"))
-        if first.kind in (NAME, NUMBER) and self._peek(words).text == ":":
+        words = next(ahead for ahead in count() if not _is_word(self._peek(ahead)))
+        if words and first.kind != "-" and self._peek(words).text == ":" and not self._quantifies(words):
             text = " ".join([self._take().text for _ in range(words)]).replace(" - ", "-")
             return Token(NAME, text, first.start, self._take().start)
         is_numbered = second.text == "." and self._kind(2) != END and first.text[-1].isdigit()
@@ -116,6 +117,18 @@ class LineParser:
             self._place += 3 + (self._peek(3).text == ":")
             return second
         return None
+
+    def _quantifies(self, words: int) -> bool:
+        """Whether the words before a colon are such as `all x y`, and not such as `all men die`."""
+        bound = list(dropwhile(lambda word: word.kind not in _QUANTIFIERS, map(self._peek, range(words))))
+        if not bound:
+            return False
+        if len(bound) > 2 and bound[1].text in ("a", "an") and bound[2].kind == NAME:
+            bound = bound[1:]
+        names = [word.text for word in bound[1:] if word.kind == NAME]
+        if bound[1:] and (len(bound[1].text) < _SHORTEST_WORD or not bound[1].text.isalpha()):
+            return True
+        return self._has_any(names, range(self._place + words, len(self._tokens) - 1))
 
     def _at_old_quantifier(self) -> bool:
         is_bracketed = self._kind() == "(" and self._kind(1) == NAME and self._kind(2) == ")"
@@ -212,8 +225,10 @@ class LineParser:
 
     def _mentions(self, ahead: int, names: list[str]) -> bool:
         """Whether the bracket there holds one of the names, with no arguments."""
-        inside = range(self._place + ahead, self._closers[self._place + ahead])
-        return any(self._tokens[p].text in names and self._tokens[p + 1].kind != "(" for p in inside)
+        return self._has_any(names, range(self._place + ahead, self._closers[self._place + ahead]))
+
+    def _has_any(self, names: list[str], places: range) -> bool:
+        return any(self._tokens[p].text in names and self._tokens[p + 1].kind != "(" for p in places)
 
     def _close(self, bracket: str, others: str = "a connective or ") -> None:
         if self._kind() != bracket:
@@ -347,6 +362,10 @@ class LineParser:
         elif token.text in ("/", "*") and not before:
             hint = "a comment starts with %"
         return self._source.error(f"expected {wanted}, found {found}{f' ({hint})' * bool(hint)}", token.span)
+
+
+def _is_word(token: Token) -> bool:
+    return token.kind in (NAME, NUMBER, "-") or token.text.replace(" ", "").isalpha()
 
 
 def _joined(link: Expression) -> Expression:
