@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from d2p.cli.main import main
 from d2p.errors import InputError
 from d2p.measure.conditions import Conditions
 from d2p.system.files import as_lines
@@ -67,3 +68,14 @@ def test_sets_of_one_name_keep_their_results_apart(tmp_path):
     Evaluation(second, LONG).start().stop()
     folders = [Evaluation(name, LONG).files[0].parent.name for name in (first, second, third)]
     assert folders == ["problems", "B-problems", "B-problems-2"]
+
+
+def test_the_terminal_keeps_them_apart_too_and_goes_on_with_a_set_that_has_moved(tmp_path):
+    def evaluated(folder):
+        assert not main(["eval", str(folder), "--planner", "unguided", "--inferences", "10"])
+        return sorted(file.parent.name for file in results_folder().glob("*/*.jsonl"))
+
+    first, second = (problems(tmp_path / place / "problems") for place in "AB")
+    assert evaluated(first) == ["problems"]
+    assert evaluated(second) == evaluated(first) == evaluated(second) == ["B-problems", "problems"]
+    assert evaluated((tmp_path / "A").rename(tmp_path / "C") / "problems") == ["B-problems", "problems"]

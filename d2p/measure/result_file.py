@@ -7,10 +7,10 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
-from d2p.data.sets import short_name
+from d2p.data.sets import lasting_name, open_set, short_name
 from d2p.errors import InputError
 from d2p.executor import Executor
 from d2p.measure.checksums import checksums_of
@@ -22,6 +22,7 @@ from d2p.system.progress import progress_bar
 from d2p.system.workspace import results_folder
 
 log = logging.getLogger(__name__)
+LAUNCH = ".launch"  # The suffix of the record of an evaluation in the background. It names its problems.
 
 
 def usual_file(set_name: str, conditions: Conditions, folder: Path | None = None) -> Path:
@@ -33,7 +34,28 @@ def usual_file(set_name: str, conditions: Conditions, folder: Path | None = None
     parts += [conditions.policy.rpartition(":")[2]] if conditions.policy else []
     parts += [f"seed={conditions.seed}"] if conditions.seed else []
     name = re.sub(r"[ ,]", "", "-".join(parts))
-    return (folder or results_folder()) / short_name(set_name) / f"{name}.jsonl"
+    return _folder_for(set_name, folder or results_folder()) / f"{name}.jsonl"
+
+
+def _folder_for(problems: str, home: Path) -> Path:
+    """The set's name or, if that is another set's, a longer one: `B-problems` for `B/problems`."""
+    name = short_name(problems)
+    longer = f"{Path(lasting_name(problems)).parent.name}-{name}".lstrip("-.")
+    names = chain([name, longer], (f"{longer}-{number}" for number in count(2)))
+    return next(home / name for name in names if _is_free_for(problems, home / name))
+
+
+def _is_free_for(problems: str, folder: Path) -> bool:
+    for record in folder.glob(f"*{LAUNCH}"):
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            return bool(json.loads(record.read_bytes())["problems"] == lasting_name(problems))
+    for file in folder.glob("*.jsonl"):
+        with suppress(OSError, ValueError, TypeError, KeyError), file.open("rb") as lines:
+            line = json.loads(next(lines, b""))
+            if not os.path.exists(line["file"]):  # Its set has moved or changed, and may well be this one.
+                continue
+            return bool(line["file"] == os.path.abspath(open_set(problems).get(line["problem"], "")))
+    return True
 
 
 def evaluate_into(

@@ -10,18 +10,17 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from d2p.data.sets import lasting_name, open_set, short_name
+from d2p.data.sets import lasting_name, open_set
 from d2p.errors import InputError
 from d2p.measure.conditions import Conditions
-from d2p.measure.result_file import is_being_written, usual_file
+from d2p.measure.result_file import LAUNCH, is_being_written, usual_file
 from d2p.system.files import as_json, write_atomically
 from d2p.system.workspace import results_folder
 
-_LAUNCH, _LOG, _STATUS = ".launch", ".log", ".status"
+_LOG, _STATUS = ".log", ".status"
 _PROGRESS_BAR = re.compile(r"\d+%\|")
 
 
@@ -70,7 +69,7 @@ class Launched(NamedTuple):
 def launches() -> list[Launched]:
     """The latest first."""
     found = []
-    for record in results_folder().glob(f"*/*{_LAUNCH}"):
+    for record in results_folder().glob(f"*/*{LAUNCH}"):
         with suppress(OSError, ValueError, TypeError, KeyError):  # A damaged one costs no results.
             fields = json.loads(record.read_bytes())
             files = [record.parent / name for name in fields["files"]]
@@ -82,8 +81,8 @@ class Evaluation:
     """`d2p eval` under each of the conditions in turn, in a process that outlives this one."""
 
     def __init__(self, problems: str, all_conditions: Sequence[Conditions], workers: int = 1) -> None:
-        self._problems, self._arguments, folder = problems, list[list[str]](), _folder_for(problems)
-        self.files = [folder / usual_file(problems, conditions).name for conditions in all_conditions]
+        self._problems, self._arguments = problems, list[list[str]]()
+        self.files = [usual_file(problems, conditions) for conditions in all_conditions]
         for conditions, file in zip(all_conditions, self.files, strict=True):
             given = {
                 n: value for n, value in conditions._asdict().items() if value != getattr(Conditions(), n)
@@ -111,23 +110,5 @@ class Evaluation:
             shell.wait()
         launched = Launched(lasting_name(self._problems), self.files, total, shell.pid)
         record = launched._asdict() | {"files": [file.name for file in self.files]}
-        write_atomically(first.with_suffix(_LAUNCH), as_json(record))
+        write_atomically(first.with_suffix(LAUNCH), as_json(record))
         return launched
-
-
-def _folder_for(problems: str) -> Path:
-    """The set's name or, if that is another set's, a longer one: `B-problems` for `B/problems`."""
-    name = short_name(problems)
-    longer = f"{Path(lasting_name(problems)).parent.name}-{name}".lstrip("-.")
-    names = chain([name, longer], (f"{longer}-{number}" for number in count(2)))
-    return next(folder for name in names if _is_free_for(problems, folder := results_folder() / name))
-
-
-def _is_free_for(problems: str, folder: Path) -> bool:
-    if owners := {launched.problems for launched in launches() if launched.files[0].parent == folder}:
-        return owners == {lasting_name(problems)}
-    for file in folder.glob("*.jsonl"):  # From a terminal.
-        with suppress(ValueError, TypeError, KeyError), file.open("rb") as lines:
-            record = json.loads(next(lines, b""))
-            return bool(record["file"] == os.path.abspath(open_set(problems).get(record["problem"], "")))
-    return True
