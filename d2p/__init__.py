@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from d2p.api import check, embed, make_env, stepper
     from d2p.output import format_result
     from d2p.prover import Result, prove
+    from d2p.steering import steer
 
 __version__ = "0.3.0"
 __all__ = [
@@ -28,9 +29,10 @@ __all__ = [
     "make_env",
     "parse",
     "prove",
+    "steer",
     "stepper",
 ]
-_HOMES = {"Result": "prover", "prove": "prover", "format_result": "output"}
+_HOMES = {"Result": "prover", "prove": "prover", "format_result": "output", "steer": "steering"}
 
 
 def __getattr__(name: str) -> Any:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from d2p.errors import InputError
 from d2p.logic.converting import note_lines
+from d2p.logic.interpretation import Interpretation
 from d2p.logic.notation import printable
 from d2p.proof.answers import answers_as_json, answers_of
 from d2p.proof.countermodels.printed import model_as_json, model_as_tptp
@@ -15,6 +16,7 @@ from d2p.proof.json_format import proof_as_json
 from d2p.proof.lemmas import Proof
 from d2p.proof.outline import outline_of
 from d2p.proof.outline.text import outline_as_text
+from d2p.proof.steered_text import in_parts
 
 if TYPE_CHECKING:
     from d2p.prover import Result
@@ -34,7 +36,8 @@ def summary(result: "Result") -> dict[str, Any]:
 
 def result_as_json(result: "Result") -> dict[str, Any]:
     proof = proof_as_json(result.proof) if result.proof else None
-    found = {"countermodel": model_as_json(result.countermodel)} if result.countermodel else {}
+    world = _model_of_whole(result)
+    found = {"countermodel": model_as_json(world)} if world else {}
     notes = {"notes": [note.text for note in result.notes]} if result.notes else {}
     extras = found | answers_as_json(result.answers) | notes
     return summary(result) | {"planner": result.planner, "proof": proof} | extras
@@ -79,17 +82,22 @@ def _format_proof(proof: Proof, style: str, width: int) -> str:
 
 def _proof_lines(proof: Proof, problem: str, style: str, width: int) -> list[str]:
     name = printable(problem)
-    body = (
-        outline_as_text(outline_of(proof), style == "unfolded", width)
-        if style in _FOR_PEOPLE
-        else proof_as_tptp(proof)
-    )
+
+    def outline(part: Proof) -> str:
+        return outline_as_text(outline_of(part), style == "unfolded", width)
+
+    body = in_parts(proof, outline if style in _FOR_PEOPLE else proof_as_tptp)
     answers = [printable(answer.as_szs()) for answer in answers_of(proof)]
     return [*answers, f"% SZS output start Proof for {name}", body, f"% SZS output end Proof for {name}"]
 
 
+def _model_of_whole(result: "Result") -> Interpretation | None:
+    """With axioms switched off, a model gives no verdict. So it is printed only for people."""
+    return None if result.status == "GaveUp" else result.countermodel
+
+
 def _model_lines(result: "Result", style: str) -> list[str]:
-    if (world := result.countermodel) is None:
+    if (world := result.countermodel if style in _FOR_PEOPLE else _model_of_whole(result)) is None:
         return []
     name, problem = printable(result.problem), result.matrix and result.matrix.form.problem
     body = (

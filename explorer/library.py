@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
 
-from d2p.budget import UNLIMITED, Budget
+from d2p.budget import Budget
 from d2p.data.examples import examples
 from d2p.engines.tableau.episodes import checked_proof
 from d2p.engines.tableau.matrix import Matrix
@@ -14,14 +15,14 @@ from d2p.errors import D2PError, InputError
 from d2p.logic.clauses import clausal_form
 from d2p.logic.notation import Notation, clipped
 from d2p.logic.problem import Problem, parse, read_file
-from d2p.logic.selections import without_selection
 from d2p.migrations import stored_proof_actions
 from d2p.proof.lemmas import Proof
+from d2p.proof.steering import steering_of
 from d2p.prover import prove
 from d2p.search.planners import make_planner
 from d2p.views.opened_proof import OpenedProof
 from d2p.views.replay import Replay, replay_line
-from d2p.views.saved_proofs import keep_proof, proof_kept_as, refuse_proof
+from d2p.views.saved_proofs import keep_proof, keep_steering, proof_kept_as, refuse_proof, steered_as
 from d2p.views.uploads import upload_titles
 from explorer import models
 from explorer.place import here, open_in_proof
@@ -38,7 +39,14 @@ def source() -> FileVersion:
     place.problem = place.problem or next(iter(problems))
     if place.problem not in problems:
         raise InputError(f"{set_title(place.set)} has no problem {place.problem}; choose one in the sidebar")
-    return FileVersion.of(problems[place.problem])
+    version = FileVersion.of(problems[place.problem])._replace(steering=place.steering)
+    if place.steering:
+        try:
+            problem_of(version)
+        except D2PError:
+            st.toast("This steering is not in this workspace or does not fit the problem, so it was dropped.")
+            place.steer("")
+    return version._replace(steering=place.steering)
 
 
 def matrix_identity() -> tuple[FileVersion, str]:
@@ -52,6 +60,14 @@ def title_and_story(names_lemma: bool = True) -> tuple[str, str]:
     title, story = (example.title, example.about) if example else (place.problem or set_title(place.set), "")
     if (upload := upload_of(place.set)) and len(problems_of(place.set)) == 1:
         title = upload_titles()[upload]
+    if place.steering and source().steering:
+        steered = steering_of(problem())
+        title += (
+            f", {Notation(steered.signature).label(steered.conjectures[0].name)}"
+            if steered.aim
+            else ", steered"
+        )
+        story = clipped(steered.aim, _LONGEST_STORY)
     if names_lemma and place.lemma and (opened := kept_proof()):
         return f"{title}, lemma {place.lemma:,}", clipped(
             opened.statement(place.lemma - 1, place.tptp), _LONGEST_STORY
@@ -59,14 +75,28 @@ def title_and_story(names_lemma: bool = True) -> tuple[str, str]:
     return title, story
 
 
-def read_matrix(source: FileVersion, translation: str = "standard", within: Budget = UNLIMITED) -> Matrix:
-    budget, text = within.part(READING_SECONDS), read_file(source.file)
-    refuse_proof(text, source.file.name)
-    problem = parse(text, source.file.name, source.file.parent, budget)
-    return Matrix(clausal_form(problem, translation, budget), budget)
+def _read(file: Path, budget: Budget) -> Problem:
+    refuse_proof(text := read_file(file), file.name)
+    return parse(text, file.name, file.parent, budget)
 
 
-matrix_of = lru_cache(maxsize=64)(read_matrix)
+def read_matrix(source: FileVersion, within: Budget) -> Matrix:
+    """Of a problem that is not on show."""
+    budget = within.part(READING_SECONDS)
+    return Matrix(clausal_form(_read(source.file, budget), budget=budget), budget)
+
+
+@lru_cache(maxsize=64)
+def problem_of(source: FileVersion) -> Problem:
+    if source.steering:
+        return steered_as(source.steering, problem_of(source._replace(steering="")))
+    return _read(source.file, Budget(READING_SECONDS))
+
+
+@lru_cache(maxsize=64)
+def matrix_of(source: FileVersion, translation: str = "standard") -> Matrix:
+    budget = Budget(READING_SECONDS)
+    return Matrix(clausal_form(problem_of(source), translation, budget), budget)
 
 
 def problem_matrix() -> Matrix:
@@ -75,9 +105,14 @@ def problem_matrix() -> Matrix:
 
 
 def problem() -> Problem:
-    """The whole of it, also where the line on show is on a selection of its formulas."""
+    """As it is steered. All of that, also where the line on show is on a selection of its formulas."""
     kernel_ready()
-    return matrix_of(source(), without_selection(here().translation)).form.problem
+    return problem_of(source())
+
+
+def whole_problem() -> Problem:
+    """As it is written."""
+    return problem_of(source()._replace(steering=""))
 
 
 def matrix() -> Matrix:
@@ -88,14 +123,14 @@ def matrix() -> Matrix:
 
 @st.cache_resource(max_entries=16, show_spinner="Checking the proof")
 def _opened(version: FileVersion, key: str, _proof: Proof | None = None) -> OpenedProof:
-    return OpenedProof(_proof or proof_kept_as(key, matrix_of(version).form.problem))
+    return OpenedProof(_proof or proof_kept_as(key, problem_of(version)))
 
 
 def kept_proof() -> OpenedProof | None:
     """One that is gone or does not fit, as from an old link, is dropped with its lemma."""
     place, opened = here(), None
     if place.proof:
-        problem_matrix()  # A fault of the problem is not one of the proof.
+        problem()  # A fault of the problem is not one of the proof.
         try:
             opened = _opened(source(), place.proof)
         except D2PError:
@@ -122,6 +157,7 @@ def proof_on_show() -> OpenedProof | None:
 def show_proof(proof: Proof, step: int = 1) -> str:
     """Of the chosen problem. A long proof by lemmas starts in its last. Returns its key."""
     place = here()
+    place.steer(keep_steering(proof.form.problem))
     place.proof = keep_proof(proof)
     opened = _opened(source(), place.proof, proof)
     is_whole = (opened.is_short or opened.proof.steps) and opened.line
@@ -165,7 +201,12 @@ def replay_of(matrix: Matrix, line: tuple[int, ...], tptp: bool) -> Replay:
 
 def replay() -> Replay:
     """Of the line on show. One that does not fit the problem, as from an old link, is dropped."""
-    place, current = here(), matrix()
+    place = here()
+    if not (place.line or place.proof or place.lemma):
+        problem()  # Read, but not translated: a search may need only a few of a large one's formulas.
+        place.step = 0
+        return Replay([], [], {}, None)
+    current = matrix()
     try:
         told = replay_of(current, place.line, place.tptp)
     except InputError:

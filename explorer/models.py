@@ -67,7 +67,7 @@ def weights() -> FileVersion:
 def model_of(weights: FileVersion) -> "Model":
     from d2p.model.networks import model_as_of
 
-    return model_as_of(*weights)
+    return model_as_of(weights.file, weights.modified)
 
 
 @st.cache_resource(show_spinner="Loading PyTorch")

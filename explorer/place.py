@@ -30,11 +30,21 @@ class Place:
     tptp: bool = False
     proof: str = ""  # The key under which the workspace keeps the proof on show.
     lemma: int = 0  # The one of its lemmas that `line` is in, from 1. At 0, it is in the problem itself.
+    steering: str = ""  # The key under which it keeps the axioms that are off, and the proposed lemmas.
     notes: dict[str, Any] = field(default_factory=dict)  # What pages have worked out about this problem.
 
     def open(self, set_name: str, problem: str = "") -> None:
         """With no problem named, the set's first."""
-        self.set, self.problem, self.notes, self.proof = set_name, problem, {}, ""
+        self.set, self.problem = set_name, problem
+        self._begin("")
+
+    def steer(self, steering: str) -> None:
+        """Steered otherwise, it is another problem."""
+        if steering != self.steering:
+            self._begin(steering)
+
+    def _begin(self, steering: str) -> None:
+        self.steering, self.notes, self.proof = steering, {}, ""
         self.follow((), "standard")
 
     def follow(self, line: Sequence[int], translation: str | None = None, step: int = 1) -> None:
@@ -56,7 +66,7 @@ class Place:
     def query(self) -> str:
         """All but the step, which the browser knows first."""
         usual = Place(problem="", view=_usual_view(bool(self.line)))
-        fields = ("set", "problem", "model", "translation", "view", "tptp", "proof", "lemma")
+        fields = ("set", "problem", "steering", "model", "translation", "view", "tptp", "proof", "lemma")
         differing = {
             name: getattr(self, name) for name in fields if getattr(self, name) != getattr(usual, name)
         }
@@ -84,7 +94,7 @@ def from_query(query: dict[str, str]) -> Place:
             place.follow([int(action) for action in line.split()], translation)
             place.step = max(0, int(query.get("step", "0")))
             place.lemma = max(0, int(query.get("lemma", "0")))
-    place.proof = query.get("proof", "")
+    place.proof, place.steering = query.get("proof", ""), query.get("steering", "")
     return place
 
 

@@ -10,7 +10,7 @@ from d2p.paths import ROOT
 from d2p.system.workspace import move_workspace, runs_folder
 from d2p.views.evaluating import Evaluation
 from d2p.views.runs import Launch
-from scripts.driving import chromium, new_tab, open_page, press, rows, served, settle
+from scripts.driving import chromium, enter, new_tab, open_page, press, rows, served, settle
 
 PICTURES = ROOT / "docs" / "pictures"
 
@@ -38,6 +38,9 @@ def tour(light: Page, dark: Page, address: str) -> None:
         settle(dark)
     press(dark, "Hint")
     take(dark, "by-hand")
+    visit(light, "?problem=groups/right_inverse&view=Steer")
+    enter(light, "Lemma to propose", "∀x product(x, e, x)")
+    take(light, "steering")
     visit(light, "search_tree?problem=sets/cantor")
     light.locator(".node[data-number='3'] circle").last.click()
     take(light, "search-tree")

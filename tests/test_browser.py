@@ -250,6 +250,31 @@ def test_a_line_and_a_node_step_their_lemmas_and_the_address_keeps_the_place(pag
     sees(page, "Step 2 of")
 
 
+def test_axioms_are_switched_a_lemma_is_proposed_and_the_saved_proof_opens_again(page):
+    visit(page, "/latent_space?problem=puzzles/socrates")
+    press(page, "Axioms by relevance")
+    expect(rows(page, "Axioms").filter(has_text="used")).to_have_count(2)
+    rows(page, "Axioms").filter(has_text="socrates_is_human").click()
+    expect(page.get_by_role("table").get_by_role("switch", checked=False)).to_have_count(1)
+    press(page, "Prove again")
+    sees(page, "GaveUp: it does not follow from the axioms that are on")
+    press(page, "Undo steering")
+    enter(page, "Lemma to propose", "∃x mortal(x")
+    sees(page, "column 10: this ( is not closed")
+    enter(page, "Lemma to propose", "∃x mortal(x)")
+    sees(page, "Proved in")
+    press(page, "Export")
+    saved = download(page, "TPTP").path().read_bytes()
+    d2p.check(d2p.load(examples()["puzzles/socrates"].file), saved.decode())
+
+    visit(page, "/")
+    press(page, "Upload")
+    give_files(page, {"proof.tptp": saved})
+    press(page, "Open these files", "Steer", "Show")
+    expect(page.locator(".outline")).to_contain_text("∃X mortal(X)")
+    sees(page, "This is a proposed lemma")
+
+
 def test_a_search_is_cancelled_on_either_engine_and_its_failure_is_replayed(page):
     visit(page, "/")
     enter(page, "Seconds", "600")

@@ -17,7 +17,7 @@ LAYERS = [
     "model migrations",
     "search",
     "prover training lab",
-    "output api",
+    "output api steering",
     "measure",
     "views",
     "export",

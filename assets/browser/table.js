@@ -1,4 +1,4 @@
-// A table whose rows can be clicked. A cell is text, a list of lines, or {text, bar, small, marked, whole}.
+// A table whose rows can be clicked. A cell is text, a list of lines, or {text, bar, small, marked, whole, switch}.
 import { html } from "./dom.js";
 
 const breakable = (text) => text?.split(/(?<=\w\()/).map((part, index) => [index > 0 && html("wbr"), part]);
@@ -7,6 +7,7 @@ function content(cell) {
   if (Array.isArray(cell)) return cell.map((line) => html("div", { class: line.whole ? "whole" : "line" }, content(line)));
   if (typeof cell === "string") return breakable(cell);
   return [
+    cell.switch != null && html("span", { class: "switch", role: "switch", "aria-checked": String(cell.switch), "aria-label": "On" }),
     cell.small && html("small", {}, cell.small),
     cell.marked?.map(([text, isWrong]) => (isWrong ? html("mark", {}, text) : breakable(text))),
     cell.bar == null ? breakable(cell.text) : html("span", { class: "meter", style: `--share: ${100 * cell.bar}%` }, cell.text),
@@ -30,8 +31,10 @@ export class Table {
     };
     const heading = ({ name, help }) => html("th", {}, help ? html("abbr", { title: help }, name) : name);
     this.host.style.maxHeight = height;
+    const focused = this.host.querySelector("tr:focus")?.sectionRowIndex;
     this.host.replaceChildren(html("table", { "aria-label": label },
       html("thead", {}, html("tr", {}, columns.map(heading))), html("tbody", {}, rows.map(row))));
+    this.host.firstChild.tBodies[0].rows[focused]?.focus({ preventScroll: true });
     const revealed = `${identity} ${reveal}`;
     if (revealed !== this.revealed) requestAnimationFrame(() => this.scrollTo(reveal ?? 0));
     this.revealed = revealed;

@@ -38,6 +38,7 @@ def check(options: Options) -> int:
 def _check_printed(problem: Problem, text: str) -> int:
     from d2p.proof.countermodels.printed import check_printed_model, is_printed_model, status_shown
     from d2p.proof.reading import check_printed
+    from d2p.proof.steering import steering_of
 
     is_model = is_printed_model(text)
     try:
@@ -54,8 +55,11 @@ def _check_printed(problem: Problem, text: str) -> int:
         proof = check_printed(problem, text)
     except ProofRejected as error:
         raise ProofRejected(f"{'countermodel' if is_model else 'proof'} rejected: {error}") from None
-    steps = f"{proof.size} steps show" if proof.size > 1 else "1 step shows"
-    print(f"The proof is right: {steps} {proof.status}.")
+    proposed = steering_of(proof.form.problem).proposed
+    size = proof.size + sum(lemma.proof.size for lemma in proposed)
+    steps = f"{size} steps show" if size > 1 else "1 step shows"
+    shown = ", ".join(lemma.name for lemma in proposed) + ", and then " * bool(proposed)
+    print(f"The proof is right: {steps} {printable(shown)}{proof.status}.")
     return 0
 
 

@@ -6,7 +6,8 @@ import os
 import shutil
 import signal
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,7 @@ from d2p.search.options import BONUS, HORIZON, MAX_SIMULATIONS, SELECTION, SELEC
 from d2p.search.registry import abouts
 
 if TYPE_CHECKING:
+    from d2p.prover import Result
     from d2p.search.planners import Planner
 
 # By name, so that this module can be imported on Windows, which `run` refuses.
@@ -53,6 +55,10 @@ def register(commands: Commands) -> None:
     add_search(parser, abouts())
     about = "cores to spread the portfolio over (default: 1)"
     parser.add_argument("--workers", type=positive_int, default=1, metavar="N", help=about)
+    about = "prove it without this axiom; may be repeated"
+    parser.add_argument("--without", action="append", default=[], metavar="NAME", help=about)
+    about = "prove this first, and then use it; may be repeated. The limits hold for each search"
+    parser.add_argument("--lemma", action="append", default=[], metavar="FORMULA", help=about)
     styles = parser.add_mutually_exclusive_group()
     about = "print TPTP (the default for a problem in TPTP)"
     styles.add_argument("--tptp", dest="style", action="store_const", const="tptp", help=about)
@@ -125,6 +131,21 @@ def standard_input(file: str) -> str | None:
     return read_text(sys.stdin.buffer, "standard input") if file == "-" else None
 
 
+def _attempt(name: str, read: Callable[[Budget], Problem], options: Options) -> "Result":
+    from d2p.prover import attempt, new_budget
+    from d2p.steering import steered_attempt
+
+    planner, budget = planner_from(options), partial(new_budget, options.time, options.inferences)
+    if not (options.without or options.lemma):
+        return attempt(name, read, planner, budget())
+    return steered_attempt(
+        read(budget()),
+        options.without,
+        options.lemma,
+        lambda one: attempt(name, lambda _: one, planner, budget()),
+    )
+
+
 def prove(options: Options) -> None:
     """Print a problem's SZS status and a checked proof."""
     name = "stdin" if options.file == "-" else Path(options.file).stem
@@ -146,11 +167,7 @@ def prove(options: Options) -> None:
     try:
         typed = standard_input(options.file)
         announce_compilation()
-        from d2p.prover import attempt, new_budget
-
-        planner = planner_from(options)
-        budget = new_budget(options.time, options.inferences)
-        result = attempt(name, lambda budget: read_problem(options.file, typed, budget), planner, budget)
+        result = _attempt(name, partial(read_problem, options.file, typed), options)
     except D2PError as error:
         report(error.status, str(error))
         raise

@@ -265,7 +265,7 @@ class _Reader:
     def _statement(self, scanner: Scanner) -> Statement:
         language = scanner.take()
         scanner.expect("(")
-        name = _name(scanner)
+        name = formula_name(scanner)
         scanner.expect(",")
         is_typed = language[0] == "t"
         role = scanner.take() if is_typed and scanner.token == "type" else _role(scanner)
@@ -340,14 +340,14 @@ def _selection(scanner: Scanner) -> set[str] | None:
     if scanner.accept("*"):
         return None
     scanner.expect("[")
-    names = {_name(scanner)}
+    names = {formula_name(scanner)}
     while scanner.accept(","):
-        names.add(_name(scanner))
+        names.add(formula_name(scanner))
     scanner.expect("]")
     return names
 
 
-def _name(scanner: Scanner) -> str:
+def formula_name(scanner: Scanner) -> str:
     if not (scanner.at_word() or scanner.at_number()):
         raise scanner.unexpected("a formula's name: an integer, or a word with a small first letter")
     return unquoted(scanner.take())

@@ -36,5 +36,9 @@ def selected(problem: Problem, translation: str, budget: Budget) -> Problem:
     part.signature.reserve_names_of(problem.signature)
     statements = [replace(old, formula=new.formula) for old, new in zip(chosen, part.statements, strict=True)]
     return replace(
-        part, name=problem.name, file=problem.file, statements=tuple(statements), selection=named[2]
+        problem,
+        statements=tuple(statements),
+        signature=part.signature,
+        declarations=part.declarations,
+        selection=named[2],
     )

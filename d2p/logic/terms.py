@@ -44,6 +44,12 @@ class Symbol(NamedTuple):
     arity: int
     is_predicate: bool
 
+    def in_words(self) -> str:
+        if not self.arity:
+            return f"{'proposition' if self.is_predicate else 'constant'} {self.name}"
+        kind = "predicate" if self.is_predicate else "function"
+        return f"{kind} {self.name} of {self.arity} argument{'s' * (self.arity > 1)}"
+
 
 class Spelling(NamedTuple):
     """How a problem in textbook notation writes what TPTP has its own words for."""

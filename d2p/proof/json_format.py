@@ -11,6 +11,7 @@ from d2p.logic.problem import Problem
 from d2p.logic.terms import EQUALITY, Literal, sides_of
 from d2p.proof.lemmas import Lemma, Link, Proof, Rewrite, Use
 from d2p.proof.literal_reader import LiteralReader, form_named
+from d2p.proof.steering import steering_of
 from d2p.proof.tableau import Position, Step
 
 FORMAT_VERSION = 3
@@ -31,6 +32,20 @@ def printed_as_json(proof: Proof) -> str:
 
 
 def proof_as_json(proof: Proof) -> Json:
+    steering = steering_as_json(proof.form.problem)
+    return part_as_json(proof) | ({"steering": steering} if steering else {})
+
+
+def steering_as_json(problem: Problem) -> Json:
+    """Empty, for a problem that nobody has steered."""
+    steered = steering_of(problem)
+    lemmas = [{"formula": one.text, "proof": part_as_json(one.proof)} for one in steered.proposed]
+    written = {"switched_off": list(steered.off), "lemmas": lemmas, "proves_only": steered.aim}
+    return {key: value for key, value in written.items() if value}
+
+
+def part_as_json(proof: Proof) -> Json:
+    """Without the proofs of proposed lemmas."""
     show = cache(partial(show_literal, signature=proof.form.signature))
     written = {
         "format_version": format_version(proof),

@@ -51,5 +51,9 @@ GLOSSARY = {
     "unguided": "The same compiled search with no model.",
     "replay": "The store of past episodes that training draws its batches from.",
     "checkpoint": "A model's weights, as saved at one moment of a run.",
+    "switch": "Click a row to switch its axiom off or on. It takes effect when you prove again.",
+    "model's rank": "1 is the axiom that the model most expects in a proof, before any search.",
+    "rank by symbols": "1 is the axiom nearest to the conjecture, by the rare symbols that link them.",
+    "in the proof": "Whether the proof on show uses it, itself or through a proposed lemma.",
     "planner": "A way of searching for a proof.",
 }

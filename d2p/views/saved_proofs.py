@@ -1,6 +1,7 @@
 """Printed proofs: telling one from a problem, and keeping one in the workspace, so that a link finds it."""
 
 import gzip
+import json
 import re
 import zlib
 from pathlib import Path
@@ -9,8 +10,10 @@ from d2p.errors import InputError
 from d2p.logic.problem import Problem
 from d2p.measure.conditions import digest
 from d2p.output import format_result
+from d2p.proof.json_format import steering_as_json
 from d2p.proof.lemmas import Proof
-from d2p.proof.reading import check_printed
+from d2p.proof.reading import check_printed, check_steering, rejecting_malformed
+from d2p.proof.steering import steering_of
 from d2p.system.files import write_atomically
 from d2p.system.workspace import workspace
 
@@ -42,19 +45,39 @@ def problem_named_in(text: str) -> str | None:
 
 def keep_proof(proof: Proof) -> str:
     """Returns its key."""
-    data = format_result(proof, "json").encode()
-    if not (file := _file_of(key := digest([data]))).exists():
+    return _keep(format_result(proof, "json"))
+
+
+def proof_kept_as(key: str, problem: Problem) -> Proof:
+    """It is checked again, since the problem's file may have changed."""
+    return check_printed(problem, _kept_as(key))
+
+
+def keep_steering(problem: Problem) -> str:
+    """Returns its key, which is empty for a problem that nobody has steered."""
+    written = steering_as_json(problem)
+    return _keep(json.dumps(written)) if written else ""
+
+
+def steered_as(key: str, whole: Problem) -> Problem:
+    """The proofs of its lemmas are checked again."""
+    with rejecting_malformed():
+        steered = check_steering(whole, written := json.loads(_kept_as(key)))
+        return steering_of(steered).aimed_at(written["proves_only"]) if "proves_only" in written else steered
+
+
+def _keep(text: str) -> str:
+    if not (file := _file_of(key := digest([data := text.encode()]))).exists():
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, gzip.compress(data, 1))
     return key
 
 
-def proof_kept_as(key: str, problem: Problem) -> Proof:
-    """It is checked again, since the problem's file may have changed."""
+def _kept_as(key: str) -> str:
     if not (key.isalnum() and key.isascii()):
         raise InputError("that is no key of a proof")
     try:
-        return check_printed(problem, gzip.decompress(_file_of(key).read_bytes()).decode())
+        return gzip.decompress(_file_of(key).read_bytes()).decode()
     except (OSError, EOFError, zlib.error, UnicodeError):
         raise InputError("that proof is not in this workspace") from None
 

@@ -41,7 +41,7 @@ def _save(found: Result | None) -> None:
     name, tptp, title = library.problem().name, place.tptp, library.title_and_story(False)[0]
     if opened:
         result: Result | Proof = found if found and is_found(opened) else opened.proof
-    elif found and found.countermodel:
+    elif found and found.countermodel and found.status != "GaveUp":  # Of all the axioms.
         result = found
     else:
         note("There is no finished proof on show, so there is nothing to save.")

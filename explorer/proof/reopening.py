@@ -22,7 +22,7 @@ def open_saved_proof(text: str, sets_first: Sequence[str] = ()) -> None:
         file = None
         try:
             file = sets.problems_of(set_name)[name]
-            proof = check_printed(library.matrix_of(FileVersion.of(file)).form.problem, text)
+            proof = check_printed(library.problem_of(FileVersion.of(file)), text)
         except (D2PError, KeyError) as error:
             if file and named in (file.stem, None):
                 misfit = misfit or f"It does not fit {name} in {sets.set_title(set_name)}: {error}."

@@ -98,6 +98,9 @@ def exact() -> None:
     key = matrix, weights, (most := int(settings["states"]))
     if values := awaited("exact", key, lambda job: exact_values(model, matrix, most, job.budget)):
         states(values, matrix, hash(key))
+    if place.steering:
+        st.caption("A command repeats this once the steering is undone, in Proof.")
+        return
     file = f"examples/{place.problem}" if place.set == "examples" else str(source.file)
     command("exact", settings, knobs, file, *["--model", str(weights.file.parent)] * bool(place.model))
 

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 
 from d2p.budget import Budget
 from d2p.errors import Inappropriate, SemanticError
+from d2p.logic.terms import Symbol
 from d2p.logic.textbook.grammar import check_depth
-from d2p.logic.textbook.signs import CONNECTIVES, QUANTIFIERS, Expression, Level
+from d2p.logic.textbook.signs import CONNECTIVES, DENIALS, QUANTIFIERS, Expression, Level
 from d2p.logic.textbook.tokens import Source, Span
 
 _LIKE_A_VARIABLE = re.compile(r"[u-z][0-9₀-₉_]*")
@@ -32,6 +34,18 @@ def resolved(formulas: list[Expression], source: Source, budget: Budget) -> list
         source.doubts, reading = doubts, _Names(source, juxtaposed, budget)
         meant = [reading.formula(formula, 0) for formula in formulas]
     reading.finish()
+    return meant
+
+
+def resolved_over(
+    formula: Expression, known: Collection[Symbol], source: Source, budget: Budget
+) -> Expression:
+    """With the symbols of a problem that has been read, and with no others."""
+    reading = _Names(source, set(), budget)
+    reading.formula(formula, 0)
+    reading = _Names(source, reading.juxtaposed_over(known), budget)
+    meant = reading.formula(formula, 0)
+    reading.refuse_all_but(known)
     return meant
 
 
@@ -148,6 +162,23 @@ class _Names:
         sure |= {name for name, bound in self._letters.items() if bound and len(name) <= 4}
         shapes = {(name[0], len(name)) for name in sure}
         return {name for name in self._letters if sure and (len(name) == 2 or (name[0], len(name)) in shapes)}
+
+    def juxtaposed_over(self, known: Collection[Symbol]) -> set[str]:
+        return {
+            name
+            for name in self._letters
+            if Symbol(name, 0, True) not in known and Symbol(name[0], len(name) - 1, True) in known
+        }
+
+    def refuse_all_but(self, known: Collection[Symbol]) -> None:
+        for (name, arity, is_predicate), span in self._symbols.items():
+            if (symbol := Symbol(DENIALS.get(name, name), arity, is_predicate)) not in known:
+                others = [other.in_words() for other in known if other.name.lower() == name.lower()]
+                hint = f"it has the {others[0]}" if others else ""
+                if not (hint or arity or is_predicate) and name[0].isalpha():
+                    hint = f"if it is a variable, ∀{name} must reach it"
+                cause = f"the problem has no {symbol.in_words()}{f' ({hint})' * bool(hint)}"
+                raise self._source.error(cause, span, SemanticError)
 
     def finish(self) -> None:
         """What only the whole problem shows."""

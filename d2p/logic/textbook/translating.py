@@ -5,14 +5,14 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
-from d2p.budget import Budget
+from d2p.budget import UNLIMITED, Budget
 from d2p.logic.scanner import Note, unquoted
-from d2p.logic.terms import Spelling
+from d2p.logic.terms import Signature, Spelling, Symbol
 from d2p.logic.textbook.grammar import Labelled, LineParser
-from d2p.logic.textbook.meaning import resolved
+from d2p.logic.textbook.meaning import resolved, resolved_over
 from d2p.logic.textbook.signs import DENIALS, OPERATORS, QUANTIFIERS, SIGNS, Expression
 from d2p.logic.textbook.tokens import Source
 from d2p.logic.textbook.writing import Writer
@@ -40,7 +40,7 @@ def in_tptp(text: str, file: str, budget: Budget) -> tuple[list[Said], Spelling,
     source = Source(text, file)
     entries = _entries(source, budget)
     formulas = resolved([entry.formula for entry in entries], source, budget)
-    translator, labels, said = _Translator(), _Namer(), []
+    translator, labels, said = _Translator({}), _Namer(), []
     arrows = {
         SIGNS[sign]: sign for sign, spelled in _OTHER_ARROWS.items() if re.search(spelled, source.uncommented)
     }
@@ -51,6 +51,20 @@ def in_tptp(text: str, file: str, budget: Budget) -> tuple[list[Said], Spelling,
         said.append(Said(labels.name(place, label), entries[place].role, tptp, variables))
         spelling.formulas[tptp] = "".join(Writer(arrows).write(formula))
     return said, spelling, source.notes()
+
+
+def lemma_in_tptp(text: str, file: str, signature: Signature) -> tuple[Said, str, str]:
+    """One formula over a problem's symbols; its label, if any; and the formula as it was understood."""
+    source, spelling = Source(text, file), signature.spelling
+    entries = _entries(source, UNLIMITED)
+    if len(entries) != 1:
+        raise source.error("a lemma is one formula", entries[1].formula.span if entries else (0, len(text)))
+    spelled = spelling.symbols if spelling else {}
+    names = {s._replace(name=spelled.get(s.name, s.name.strip("'"))): s.name for s in signature.symbols}
+    formula = resolved_over(entries[0].formula, names, source, UNLIMITED)
+    label = entries[0].label.text if entries[0].label and not entries[0].label.text[0].isdigit() else ""
+    said = Said(label and _Namer().name(label, label), "lemma", *_Translator(names).translated(formula))
+    return said, label, "".join(Writer(spelling.arrows if spelling else {}).write(formula))
 
 
 def _entries(source: Source, budget: Budget) -> list[Labelled]:
@@ -124,7 +138,8 @@ def _in_ascii(character: str) -> str:
 
 
 class _Translator:
-    def __init__(self) -> None:
+    def __init__(self, known: Mapping[Symbol, str]) -> None:
+        self._known = known  # Symbols as they are spelled, which have their names in TPTP already.
         self.symbols, self._variables = _Namer(), _Namer(are_variables=True)
 
     def translated(self, formula: Expression) -> tuple[str, tuple[str, ...]]:
@@ -179,7 +194,8 @@ class _Translator:
         if self._scope.get(own.head):
             self._pieces.append(self._variables.name(own.head, own.head))
             return
-        self._pieces.append(self.symbols.name((own.head, len(own.parts), is_predicate), own.head))
+        symbol = Symbol(own.head, len(own.parts), is_predicate)
+        self._pieces.append(self._known.get(symbol) or self.symbols.name(symbol, own.head))
         for place, part in enumerate(own.parts):
             self._pieces.append("," if place else "(")
             self._term(part)

@@ -10,6 +10,7 @@ from d2p.logic.problem import Problem
 from d2p.logic.terms import EQUALITY, TRUTH, Literal, Term, arguments_of
 from d2p.logic.values import is_numeral
 from d2p.proof.countermodels.witness import Witness, witness_in
+from d2p.proof.steering import steering_of
 
 Item = TypeVar("Item")
 MOST_COLUMNS, MOST_ROWS, MOST_TABLES = 16, 40, 12
@@ -39,7 +40,9 @@ class Tabulation(NamedTuple):
 def tabulate(world: Interpretation, problem: Problem, tptp: bool = False) -> Tabulation:
     """Of a large model, the part that decides the conjecture comes before the rest."""
     tabulator, witness = _Tabulator(world, Notation(world.signature, tptp)), witness_in(world, problem)
-    claim = "The axioms hold and the conjecture fails" if problem.conjectures else "The formulas hold"
+    steered = steering_of(problem)
+    hold, goal = "that are on hold" if steered.off else "hold", "lemma" if steered.aim else "conjecture"
+    claim = f"The axioms {hold} and the {goal} fails" if problem.conjectures else f"The formulas {hold}"
     elements = f"{world.size} element{'s' * (world.size > 1)}"
     elements = f"{len(world.sizes)} sorts" if len(world.sizes) > 1 else elements
     failure, tables = tabulator.failure(witness) if witness else [], tabulator.tables()
