@@ -20,6 +20,7 @@ from d2p.proof.lemmas import Proof
 from d2p.prover import Result, attempt
 from d2p.search.planners import Planner, make_planner
 from d2p.search.registry import abouts
+from d2p.steering import on_the_whole
 from d2p.views.advice import contradictory_axioms, likely_typos
 from d2p.views.opened_proof import OpenedProof
 from explorer import library, models
@@ -112,9 +113,8 @@ def found(request: Request) -> Result | None:
         if not is_done(job, "proof"):
             return None
         spent = job.budget
-        place.notes["result"] = job.made or Result(
-            problem.name, "User", request.planner, spent.inferences, spent.seconds
-        )
+        made = job.made or Result(problem.name, "User", request.planner, spent.inferences, spent.seconds)
+        place.notes["result"] = on_the_whole(made, problem)
     result: Result | None = place.notes.get("result")
     if result and result.proof and not (place.line or place.proof) and place.view != "By hand":
         show_found(result)

@@ -21,6 +21,7 @@ from explorer.latent import tools
 from explorer.latent.gathering import MOST_PROBLEMS, Gathered, gather, surveyed_again
 from explorer.memory import remembered
 from explorer.place import here, open_in_proof
+from explorer.proof.steering import link_to_axioms
 from explorer.sidebar import step_slider
 from explorer.source import FileVersion
 from explorer.text import counted, errors_as_notes, heading, note, remark
@@ -35,6 +36,7 @@ def draw() -> None:
     about = "Each point is a {goal}, an {action} or a {state}, placed by a {projection} of its {latent}."
     heading(*library.title_and_story(), about)
     models.torch_ready()
+    link_to_axioms()
     step_slider()
     size = min(len(sets.problems_of(here().set)), MOST_PROBLEMS)
     count, counts = 1, [*[count for count in _COUNTS if count < size], size]

@@ -21,6 +21,7 @@ from explorer.proof.searching import (
     show_found,
     verdict,
 )
+from explorer.proof.steering import steer, steering_notice
 from explorer.sidebar import assign, lemma_choice
 from explorer.text import counted, errors_as_notes, heading, note
 from explorer.widgets import UNLABELLED, switch, synced
@@ -30,6 +31,7 @@ VIEWS = {
     "Replay": "The {tableau} grows by one {connection} at a time, until every branch holds a contradiction.",
     "Search": "The search itself: each {inference}, the {backtracking}, and a {bound} that rises in rounds.",
     "By hand": "Choose each {action} yourself, with the model's {probability} and {value} beside it.",
+    "Steer": "Switch axioms off, or propose a lemma, and prove again. A lemma is proved before it is used.",
     "Clauses": "How formulas become {clauses|clause}, and what each {Skolem} or {definition} symbol means.",
     "Export": "Save the proof, which has passed the {checker}, or open one that was saved.",
 }
@@ -87,6 +89,7 @@ def draw() -> None:
             st.rerun()  # The search has just ended, and the heading is to say what is shown.
         status_of_line(result, announced[0])
     view, opened = announced[0], library.proof_on_show()
+    steering_notice()
     if view in ("Countermodel", "Outline", "Replay", "Search"):
         doubtful_readings()
     if result and view in ("Countermodel", "Outline", "Replay"):
@@ -97,6 +100,8 @@ def draw() -> None:
         countermodel(result.countermodel, is_compact=view != "Countermodel")
     if view == "By hand":
         by_hand(request)
+    elif view == "Steer":
+        steer(request)
     elif view == "Clauses":
         clauses()
     elif view == "Export":
