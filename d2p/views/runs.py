@@ -11,6 +11,7 @@ from d2p.errors import InputError
 from d2p.system.files import as_csv
 from d2p.training.launch import new_run, train_in_background, unused_run_path
 from d2p.training.presets import load_preset
+from d2p.training.proof_log import FoundProof
 from d2p.training.run_folder import Proved, RunFolder, RunPlan
 
 LONGEST_NAME = 60
@@ -108,3 +109,9 @@ def newly_proved(run: RunFolder) -> list[Proved]:
     }
     first |= {one.problem: one for one in run.proved()}
     return sorted(first.values(), key=lambda one: -(one.seconds or 0))
+
+
+def found_by_dreaming(run: RunFolder) -> list[FoundProof]:
+    """Each problem's shortest such proof, the latest first. A search may have proved the problem before."""
+    dreamed = {proof.problem: proof for proof in run.proofs() if proof.planner == "dreaming"}
+    return sorted(dreamed.values(), key=lambda one: -(one.seconds or 0))

@@ -10,10 +10,19 @@ from d2p.logic.problem import read_file
 from d2p.proof.reading import check_printed
 from d2p.training.headline import Headline
 from d2p.training.launch import train_in_background
+from d2p.training.proof_log import FoundProof
 from d2p.training.run_control import LOG_FILE
 from d2p.training.run_folder import RunFolder, RunStatus
 from d2p.views.marking import marked_text
-from d2p.views.runs import auto_test, delete_run, held_out_test, metrics_as_csv, newly_proved, plan_as_table
+from d2p.views.runs import (
+    auto_test,
+    delete_run,
+    found_by_dreaming,
+    held_out_test,
+    metrics_as_csv,
+    newly_proved,
+    plan_as_table,
+)
 from explorer import library, sets
 from explorer.charts import chart, export_buttons
 from explorer.components import Row, table
@@ -128,19 +137,43 @@ def _progress(runs: Mapping[str, RunFolder], metrics: Runs) -> None:
         else:
             note("No held-out problems have been attempted.")
     with right:
-        proofs = {proof.problem: proof for proof in newly_proved(run)}
-        rows = [
-            Row([name, p.planner, "before" if p.seconds is None else _clock(p.seconds)], name)
-            for name, p in list(proofs.items())[:_MOST_LISTED]
-        ]
-        which = f"of the latest {len(rows)}" if len(proofs) > len(rows) else "for its proof"
-        remark(f"{counted(len(proofs), 'problem')} proved by this run. Click one {which}.")
-        if name := table("Newly proved", ["problem", "planner", "found"], rows, height="400px"):
-            here().open(sets.set_at(run.plan().problems), name)
-            if (file := run.proof_file(name)).exists():
-                library.open_proof(check_printed(library.problem(), read_file(file)))
-            tableau = next(proof for proof in run.proofs() if proof.problem == name)
-            library.open_stored_proof(tableau.actions, tableau.translation)
+        dreamed = found_by_dreaming(run)
+        _proved(run, "230px" if dreamed else "370px")
+        _dreamed(run, dreamed)
+
+
+def _proved(run: RunFolder, height: str) -> None:
+    proofs = newly_proved(run)
+    rows = [Row([p.problem, p.planner, _when(p.seconds)], p.problem) for p in proofs[:_MOST_LISTED]]
+    remark(f"{counted(len(proofs), 'problem')} proved by this run. {_invitation(len(proofs))}")
+    if name := table("Newly proved", ["problem", "planner", "found"], rows, height=height):
+        here().open(sets.set_at(run.plan().problems), name)
+        if (file := run.proof_file(name)).exists():
+            library.open_proof(check_printed(library.problem(), read_file(file)))
+        tableau = next(proof for proof in run.proofs() if proof.problem == name)
+        library.open_stored_proof(tableau.actions, tableau.translation)
+
+
+def _dreamed(run: RunFolder, proofs: list[FoundProof]) -> None:
+    if not proofs:
+        remark("No proof was found by {dreaming|dream}.")
+        return
+    rows = [
+        Row([p.problem, f"{len(p.actions):,}", _when(p.seconds)], p.problem) for p in proofs[:_MOST_LISTED]
+    ]
+    remark(f"{counted(len(proofs), 'proof')} found by {{dreaming|dream}}. {_invitation(len(proofs))}")
+    if name := table("Found by dreaming", ["problem", "actions", "found"], rows, height="160px"):
+        here().open(sets.set_at(run.plan().problems), name)
+        tableau = next(proof for proof in proofs if proof.problem == name)
+        library.open_stored_proof(tableau.actions, tableau.translation)
+
+
+def _when(seconds: float | None) -> str:
+    return "before" if seconds is None else _clock(seconds)
+
+
+def _invitation(count: int) -> str:
+    return f"Click one of the latest {_MOST_LISTED}." if count > _MOST_LISTED else "Click one for its proof."
 
 
 def _losses(metrics: Runs) -> None:
