@@ -25,7 +25,10 @@ def costs_in(interface: str, features: list[str], folder: Path) -> dict[int, dic
     from scripts.speed import in_explorer
 
     with served(folder) as address, chromium() as browser:
-        return {size: {**in_explorer.measure(browser, address, Workload(folder, size))} for size in SIZES}
+        return {
+            size: {**in_explorer.measure(browser, address, Workload(folder, size), features)}
+            for size in SIZES
+        }
 
 
 def main() -> None:

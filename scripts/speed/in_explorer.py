@@ -1,18 +1,32 @@
 """Each feature on its page, from the click until its result shows. The memory is the server's."""
 
+import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import psutil
 from playwright.sync_api import Browser, Locator, Page
 
-from scripts.driving import PATIENCE_MS, control, enter, new_tab, open_page, press, rows, settle, slide
+from scripts.driving import (
+    PATIENCE_MS,
+    choose,
+    control,
+    enter,
+    new_tab,
+    open_page,
+    press,
+    rows,
+    settle,
+    slide,
+)
 from scripts.speed.meter import Cost, cost_of
 from scripts.speed.workloads import INFERENCES, Workload
 
 _POLL_SECONDS = 0.02
+_NOT_ON_A_PAGE = {"outline", "serve", "report", "generate"}  # The outline is part of `prove` there.
 
 
 class Use(NamedTuple):
@@ -21,26 +35,58 @@ class Use(NamedTuple):
     result: Locator
 
 
-def _uses(page: Page, work: Workload) -> Iterator[Use]:
+def _typed(page: Page, label: str, text: object) -> Callable[[], None]:
+    (box := page.get_by_role("combobox", name=label, exact=True)).click()
+    box.fill(str(text))
+    return lambda: box.press("Enter")
+
+
+def _download(page: Page, *names: str) -> None:
+    for name in names:
+        with page.expect_download():
+            page.get_by_role("button", name=name).first.click()
+
+
+def _of_input(page: Page, work: Workload) -> Iterator[Use]:
     """What lies between two uses is not timed."""
 
+    def chosen(feature: str, kind: str, result: str = ".outline") -> Use:
+        titled = page.locator(".stMain", has=page.locator(".d2p-title", has_text=work.file(kind).stem))
+        at_rest = titled.filter(has_not=page.locator("[data-stale=true], [class*=st-key-cancel]"))
+        return Use(feature, _typed(page, "Set", work.file(kind)), at_rest.locator(result))
+
+    press(page, "Outline")
+    yield chosen("textbook", "textbook")
+    reading = page.get_by_role("region", name="As understood").get_by_text("town0")
+    yield Use("convert", control(page, "Edit").click, reading)
+    page.keyboard.press("Escape")
+    yield chosen("typed", "typed")
+    choose(page, "Planner", "countermodels")
+    yield chosen("countermodel", "countermodel", ".d2p-model")
+    choose(page, "Planner", "auto")
+    yield chosen("question", "question")
+    yield chosen("large_theory", "large")
+    _typed(page, "Set", work.file("question"))()
+    settle(page)
+    yield Use("rank_axioms", control(page, "Steer").click, rows(page, "Axioms"))
+    rows(page, "Axioms").last.click()
+    settle(page)
+    (box := page.get_by_label("Lemma to propose")).fill(work.lemma)
+    yield Use("steer", lambda: box.press("Enter"), page.get_by_text(re.compile("Proved in .* used")))
+    press(page, "Undo steering", "Outline")
+
+
+def _of_study(page: Page, work: Workload) -> Iterator[Use]:
     def link(name: str) -> Callable[[], None]:
         return page.get_by_role("link", name=name, exact=True).click
 
-    def typed(label: str, text: object) -> Callable[[], None]:
-        (box := page.get_by_role("combobox", name=label, exact=True)).click()
-        box.fill(str(text))
-        return lambda: box.press("Enter")
-
-    def download() -> None:
-        with page.expect_download():
-            page.get_by_role("button", name="HTML replay").first.click()
-
+    typed = partial(_typed, page)
     outline = page.locator(".outline", has_text="arrival")
     yield Use("prove", typed("Set", work.problem), outline)
     yield Use("clauses", control(page, "Clauses").click, rows(page, "Clausal form"))
     press(page, "Export")
-    yield Use("export", download, page.locator(".d2p-listing"))
+    yield Use("export", partial(_download, page, "HTML replay"), page.locator(".d2p-listing"))
+    yield Use("export_pictures", partial(_download, page, "SVG", "LaTeX"), page.locator(".d2p-listing"))
     yield Use("check", lambda: page.locator("input[type=file]").set_input_files(work.proof), outline)
     press(page, "Replay", "Last", "Back")
     settle(page)
@@ -50,6 +96,11 @@ def _uses(page: Page, work: Workload) -> Iterator[Use]:
     slide(page, "Selected step", "Home")
     yield Use("dream", link("Dreams"), rows(page, "Dream"))
 
+    open_page(page, "Proof")
+
+
+def _of_sets(page: Page, work: Workload) -> Iterator[Use]:
+    typed = partial(_typed, page)
     open_page(page, "Lab")
     slide(page, "Rounds", "Home", *["ArrowRight"] * (work.rounds // 500 - 1))
     seed = page.get_by_label("Seed", exact=True)
@@ -86,13 +137,16 @@ def _use(use: Use) -> None:
         time.sleep(_POLL_SECONDS)
 
 
-def measure(browser: Browser, address: str, work: Workload) -> dict[str, Cost]:
+def measure(browser: Browser, address: str, work: Workload, features: Collection[str]) -> dict[str, Cost]:
+    """A use builds on those before it, so it stops only once it has all the features."""
     page, costs = new_tab(browser), {}
     server = next(one for one in psutil.Process().children() if "explorer.serving" in one.cmdline())
     page.goto(address)
     settle(page)
-    for use in _uses(page, work):
+    for use in chain(_of_study(page, work), _of_input(page, work), _of_sets(page, work)):
         costs[use.feature] = cost_of(partial(_use, use), server)
         settle(page)
+        if costs.keys() >= set(features) - _NOT_ON_A_PAGE:
+            break
     page.context.close()
     return costs

@@ -31,6 +31,63 @@ def prove(work: Workload) -> Call:
     return lambda: d2p.format_result(d2p.prove(work.problem))
 
 
+def _decided(work: Workload, kind: str, planner: str = "auto") -> Call:
+    def call() -> str:
+        result = d2p.prove(work.file(kind), planner=planner)
+        if not (result.proof or result.countermodel):
+            raise RuntimeError(f"{work.file(kind).name} gave {result.status}")
+        return d2p.format_result(result, "text")
+
+    return call
+
+
+def textbook(work: Workload) -> Call:
+    return _decided(work, "textbook")
+
+
+def typed(work: Workload) -> Call:
+    return _decided(work, "typed")
+
+
+def question(work: Workload) -> Call:
+    return _decided(work, "question")
+
+
+def countermodel(work: Workload) -> Call:
+    return _decided(work, "countermodel", "countermodels")
+
+
+def large_theory(work: Workload) -> Call:
+    return _decided(work, "large")
+
+
+def convert(work: Workload) -> Call:
+    return lambda: d2p.convert(d2p.load(work.file("textbook")))
+
+
+def outline(work: Workload) -> Call:
+    result = d2p.prove(work.problem)
+    return lambda: d2p.format_result(result, "text")
+
+
+def serve(work: Workload) -> Call:
+    def call() -> list[d2p.Result]:
+        theory = d2p.SharedTheory(work.file("theory"))
+        return [d2p.prove(theory.problem(goal)) for goal in work.goals]
+
+    return call
+
+
+def steer(work: Workload) -> Call:
+    return lambda: d2p.format_result(d2p.steer(d2p.load(work.problem), without=["a3"], lemmas=[work.lemma]))
+
+
+def rank_axioms(work: Workload) -> Call:
+    from d2p.views.axioms import ranked_axioms
+
+    return lambda: ranked_axioms(d2p.load(work.problem))
+
+
 def check(work: Workload) -> Call:
     return lambda: d2p.check(d2p.load(work.problem), work.proof.read_text())
 
@@ -46,6 +103,14 @@ def export(work: Workload) -> Call:
 
     matrix, actions = _proved(work)
     return lambda: proof_as_html(matrix, actions)
+
+
+def export_pictures(work: Workload) -> Call:
+    from d2p.export.latex import proof_as_latex
+    from d2p.export.svg import proof_as_svg
+
+    proof = d2p.check(d2p.load(work.problem), work.proof.read_text())
+    return lambda: (proof_as_svg(proof), proof_as_latex(proof))
 
 
 def step(work: Workload) -> Call:
@@ -118,7 +183,8 @@ def generate(work: Workload) -> Call:
 FEATURES = {
     feature.__name__: feature
     for feature in (
-        *(prove, check, clauses, export, step, tree_search, dream, latent_space),
+        *(prove, outline, check, clauses, export, export_pictures, step, tree_search, dream, latent_space),
+        *(textbook, convert, typed, question, countermodel, large_theory, serve, rank_axioms, steer),
         *(evaluate, train, report, lab, generate),
     )
 }
