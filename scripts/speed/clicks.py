@@ -70,9 +70,10 @@ def interactions(page: Page) -> Iterator[Action]:
     yield from clicks("Proof", "Undo", "Hint", "Replay", "Prove")
     yield from clicks("Steer", "Steer")
     yield from [("Steer", rows(page, "Axioms").first.click)] * 3
-    yield from clicks("Steer", "Only those used", "All on")
-    yield "Steer", rows(page, "Axioms").last.click
-    yield from clicks("Steer", "Prove again", "Undo steering", "Replay")
+    yield from clicks("Steer", "All on", "Only those used")
+    (lemma := page.get_by_label("Lemma to propose")).fill("$true")
+    yield "Steer", partial(lemma.press, "Enter")
+    yield from clicks("Steer", "Undo steering", "Replay")
     yield goes_to("Search tree")
     yield from [("Search tree", page.locator(".node").nth(n).locator("circle").last.click) for n in (1, 2, 3)]
     yield "Search tree", rows(page, "Children").first.click
