@@ -19,6 +19,7 @@ from d2p.lab.experiments import EXPERIMENTS
 from d2p.logic.notation import Notation
 from d2p.logic.printing import show_literal
 from d2p.model.checkpoint import read_checkpoint
+from d2p.rl import bandits
 from d2p.search.mcts.tree import TreeSearch
 from d2p.views.atlas import Atlas
 from d2p.views.by_hand import Notebook
@@ -142,6 +143,17 @@ def test_an_experiment_can_be_stopped_all_along_its_way(name):
 
     with pytest.raises(OutOfTime):
         run_experiment(name, cancelled)
+
+
+def test_cancel_stops_the_bandits_in_their_round_and_the_command_stays(monkeypatch):
+    rounds, may_go_on = [], threading.Event()
+    monkeypatch.setattr(bandits, "ucb", lambda _: lambda _, now: rounds.append(now) or may_go_on.wait())
+    drawn(app := app_at(problem=SOCRATES))
+    app.session_state["bandits seed"] = 7
+    app.switch_page("screens/lab.py").run().button("cancel lab").click().run()
+    may_go_on.set()
+    assert "Cancelled." in drawn(app) and len(rounds) <= 1
+    assert app.code[0].value == "d2p lab bandits --seed 7"
 
 
 def test_the_command_for_a_problems_values_prints_what_the_page_shows(capsys):

@@ -187,6 +187,19 @@ def test_a_model_of_some_axioms_is_no_verdict():
     assert steered("fof(a, axiom, p). fof(b, axiom, ~p).", without=["b"]).status == "GaveUp"
 
 
+def test_a_sort_that_no_axiom_mentions_any_more_still_has_a_domain():
+    text = f"{TYPED} tff(two, axiom, ?[X: city, Y: city]: X != Y)."
+    result = steered(text, without=["all", "two"])
+    assert result.status == "GaveUp" and "in this model of 2 sorts" in d2p.format_result(result, "text")
+
+
+def test_with_all_axioms_on_a_countermodel_is_one_of_the_problem():
+    problem = d2p.parse("P(a)\n⊢ P(b)")
+    result = d2p.steer(problem, lemmas=["∃x P(x)"])
+    assert result.status == "CounterSatisfiable" and not result.notes
+    assert d2p.check(problem, countermodel=d2p.format_result(result)).size == 2
+
+
 def test_only_an_axiom_is_switched_off_by_its_name_or_its_label():
     assert len(switched_off(d2p.parse(GROUP), ["left identity", "premise1"]).statements) == 2
     for name in ("goal", "p", "nothing"):

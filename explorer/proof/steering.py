@@ -214,6 +214,8 @@ def _axioms(wishes: Wishes, needed: set[str] | None) -> None:
     if not (axioms := _ranked(whole, models.weights())):
         note("This problem has no axioms.")
         return
+    if not any(axiom.by_model for axiom in axioms):
+        st.caption("This model ranks no axiom: it has no head for saturation, or the formulas are too large.")
     notation, every = Notation(whole.signature, here().tptp), {one.statement.name for one in axioms}
     with st.container(horizontal=True, vertical_alignment="center"):
         order = st.selectbox("Order", list(_ORDERS), width=150, **kept("order of axioms"), **UNLABELLED)
