@@ -21,6 +21,7 @@ from explorer.latent.projecting import placed, projected, projection_choice
 from explorer.latent.search_clauses import search_clauses
 from explorer.memory import remembered
 from explorer.place import here, open_in_proof
+from explorer.proof.steering import link_to_axioms
 from explorer.sidebar import step_slider
 from explorer.source import FileVersion
 from explorer.text import counted, errors_as_notes, heading, note, remark
@@ -34,6 +35,7 @@ def draw() -> None:
     about = "Each point is a {goal}, {action}, {state} or {clause}, placed by a {projection} of its {latent}."
     heading(*library.title_and_story(), about)
     models.torch_ready()
+    link_to_axioms()
     step_slider()
     with st.container(horizontal=True, vertical_alignment="center"):
         view = switch("Show", [*KINDS, "clauses", "accuracy"], format_func=str.title)

@@ -24,6 +24,7 @@ from explorer.proof.searching import (
     show_found,
     verdict,
 )
+from explorer.proof.steering import steer, steering_notice
 from explorer.proof.watching import search_view
 from explorer.sidebar import assign, lemma_choice
 from explorer.text import counted, errors_as_notes, heading, note
@@ -34,6 +35,7 @@ VIEWS = {
     "Replay": "The {tableau} grows by one {connection} at a time, until every branch holds a contradiction.",
     "Search": "Which {strategy} had each slice, and what it chose at what {price}. Drag along to scrub.",
     "By hand": "Choose each {action} yourself, with the model's {probability} and {value} beside it.",
+    "Steer": "Switch axioms off, or propose a lemma, and prove again. A lemma is proved before it is used.",
     "Clauses": "How formulas become {clauses|clause}, and what each {Skolem} or {definition} symbol means.",
     "Export": "Save the proof, which has passed the {checker}, or open one that was saved.",
 }
@@ -99,6 +101,7 @@ def draw() -> None:
             st.rerun()  # The search has just begun or ended, and the heading is to say what is shown.
         status_of_line(result, announced[0])
     view, opened = announced[0], library.proof_on_show()
+    steering_notice()
     if view in ("Countermodel", "Aftermath", "Outline", "Replay", "Search"):
         doubtful_readings()
     if result and view in ("Countermodel", "Outline", "Replay"):
@@ -109,6 +112,8 @@ def draw() -> None:
         countermodel(result.countermodel, is_compact=view != "Countermodel")
     if view == "By hand":
         by_hand(request)
+    elif view == "Steer":
+        steer(request)
     elif view == "Clauses":
         clauses()
     elif view == "Export":
