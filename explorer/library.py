@@ -205,7 +205,7 @@ def replay() -> Replay:
     if not (place.line or place.proof or place.lemma):
         problem()  # Read, but not translated: a search may need only a few of a large one's formulas.
         place.step = 0
-        return Replay([], [], {}, None)
+        return Replay([], "", {}, None)
     current = matrix()
     try:
         told = replay_of(current, place.line, place.tptp)

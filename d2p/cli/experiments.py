@@ -198,7 +198,8 @@ def schedulers(options: Options) -> None:
     from d2p.training.scheduler.course_log import read_courses
 
     names = [options.set, *options.more]
-    sets = {short_name(name): list(sample_of(open_set(name), options.problems).values()) for name in names}
+    label = short_name if len(set(map(short_name, names))) == len(names) else str
+    sets = {label(name): list(sample_of(open_set(name), options.problems).values()) for name in names}
     courses = read_courses(RunFolder(weights_file(options.model).parent).courses_file)
     announce_compilation()
     race = Race(read_checkpoint(options.model), courses, options.time)

@@ -14,7 +14,12 @@ from d2p.search.registry import PLANNERS
 from d2p.search.schedule import Schedule, scheduled
 
 _OPENER, _OPENING_INFERENCES, _OPENING_SHARE = "unguided", 2_000, 0.01
-_EXPLAINER, _EXPLAINING_INFERENCES = "countermodels", 100_000
+_EXPLAINER, _FEWEST_EXPLAINING, _EXPLAINING_PER_CLAUSE, _MOST_EXPLAINING = (
+    "countermodels",
+    100_000,
+    6_000,
+    1_000_000,
+)
 _QUICKLY_READ = 1_000  # Cells.
 
 
@@ -75,7 +80,10 @@ class Portfolio(Engine):
 
     def _explained(self, budget: Budget) -> Satisfied:
         """Where a complete search has shown that there is no proof, a countermodel says why."""
-        aside = budget.part(inferences=_EXPLAINING_INFERENCES)
+        own = sum(not clause.theory for clause in self._matrix.form.clauses)
+        aside = budget.part(
+            inferences=min(max(_FEWEST_EXPLAINING, _EXPLAINING_PER_CLAUSE * own), _MOST_EXPLAINING)
+        )
         with suppress(OutOfTime):
             if isinstance(found := _start(_EXPLAINER, self._matrix, Setup(), aside).finish(aside), Satisfied):
                 return found
