@@ -53,6 +53,9 @@ def tour(light: Page, dark: Page, address: str, endless: Path) -> None:
     take(dark, "latent-space")
     visit(light, "dreams?problem=sets/subset_transitive")
     take(light, "dreams")
+    visit(dark, f"dreams?set={endless}")
+    press(dark, "Whole search")
+    take(dark, "dreamed-search")
     for page, name in ((dark, "Training"), (light, "Benchmarks")):
         open_page(page, name)
         take(page, name.lower())

@@ -13,11 +13,11 @@ import d2p
 from d2p.budget import Budget
 from d2p.engines.interface import GaveUp
 from d2p.errors import InputError
-from d2p.measure.rival_schedulers import ByIndex, Myopic, fitted
+from d2p.measure.rival_schedulers import fitted, without_correction
 from d2p.measure.schedulers import Lap, calibration
 from d2p.model.features import FEATURES
 from d2p.model.scheduler.actor import Actor
-from d2p.model.scheduler.course import INFERENCES_PER_SECOND, Entry, Lineup, family_of, turn_length
+from d2p.model.scheduler.course import INFERENCES_PER_SECOND, Lineup, UsualShare, family_of, turn_length
 from d2p.model.scheduler.network import SchedulerNetwork, scheduler_shapes
 from d2p.model.scheduler.weights import SchedulerWeights
 from d2p.paths import ROOT
@@ -31,7 +31,7 @@ from tests.helpers import example, matrix_of, pigeons, run_d2p
 from tests.pages import drawn, on_page
 from tests.test_learning import brief
 
-ENTRIES = [Entry("quick", 1, 0), Entry("slow / one", 1, 0), Entry("slow / other", 2, 0)]
+STRATEGIES = [UsualShare("quick", 1, 0), UsualShare("slow / one", 1, 0), UsualShare("slow / other", 2, 0)]
 KINDS = np.eye(FEATURES, dtype=np.float32)[0] + 2 * np.eye(FEATURES, dtype=np.float32)[1:4]
 
 
@@ -51,7 +51,7 @@ def logged(worlds, count=300):
     """`worlds` draws a problem's features, and how `played` is to go on it."""
     network, rng = SchedulerWeights().numpy_network(), np.random.default_rng(0)
     drawn = (worlds(rng) for _ in range(count))
-    return [played(Actor(network, features, ENTRIES, rng), **how) for features, how in drawn]
+    return [played(Actor(network, features, STRATEGIES, rng), **how) for features, how in drawn]
 
 
 def by_kind(rng):
@@ -99,20 +99,23 @@ def test_the_checkpoints_shapes_are_the_modules():
 def test_every_strategy_and_family_of_auto_has_a_row_of_its_own():
     engine = make_planner().start(matrix_of(pigeons(9)), budget := Budget())
     engine.run(budget, 5_000)
-    entries = [*engine.scheduler.course().entries, *[Entry(f"{2**n} axioms", 1, 0) for n in range(5, 14)]]
-    families = {family_of(entry.name) for entry in entries}
-    assert len(np.unique(Lineup.of(KINDS[0], entries).rows)) == len(entries) + len(families) > 25
+    strategies = [
+        *engine.scheduler.course().strategies,
+        *[UsualShare(f"{2**n} axioms", 1, 0) for n in range(5, 14)],
+    ]
+    families = {family_of(strategy.name) for strategy in strategies}
+    assert len(np.unique(Lineup.of(KINDS[0], strategies).rows)) == len(strategies) + len(families) > 25
 
 
 def test_untrained_it_goes_by_the_usual_weights():
-    course = played(Actor(SchedulerWeights().numpy_network(), KINDS[0], ENTRIES), turns=150)
+    course = played(Actor(SchedulerWeights().numpy_network(), KINDS[0], STRATEGIES), turns=150)
     given = [course.given()[np.equal(course.places, place)].max() for place in range(3)]
     assert np.divide(given, sum(given)) == pytest.approx([0.25, 0.25, 0.5], abs=0.03)
 
 
 def test_it_learns_who_decides_each_kind_of_problem_and_starves_no_strategy(weights):
     for kind in (0, 1):
-        places = played(Actor(weights.numpy_network(), KINDS[kind], ENTRIES), turns=200).places
+        places = played(Actor(weights.numpy_network(), KINDS[kind], STRATEGIES), turns=200).places
         assert places[:4] == [kind] * 4
         assert min(Counter(places[100:])[place] for place in range(3)) >= 3
 
@@ -131,34 +134,47 @@ def test_it_learns_from_what_a_strategy_reports():
             "decides": lambda p, turn, w=winner: p == w and turn > 2,
             "count": lambda _, w=winner: 10 ** (8 * w - 8),
         }
-        course = played(Myopic(network, KINDS[0], ENTRIES), **how)
+        course = played(Actor(network, KINDS[0], STRATEGIES), **how)
         assert course.is_decided and Counter(course.places)[3 - winner] <= 2
 
 
-def test_dreams_teach_the_actor_to_pay_for_a_slow_start():
-    """The last strategy takes long over its first turn and never decides in it. Then it is much the best."""
+def with_slow_starts(course, places, seconds):
+    given = course.given()
+    starts = seconds * np.isin(course.places, places) * (given == 0)
+    return course._replace(seconds=(starts + turn_length(given) / INFERENCES_PER_SECOND).tolist())
 
-    def slow_start(rng):
-        chances = [0.1, 0, 0.8]
+
+def test_merit_looks_past_a_slow_start():
+    network = SchedulerWeights().numpy_network()
+    network.weights["tables.slopes"][Lineup.of(KINDS[0], STRATEGIES).rows[2, 0], 2, 0] = 3
+    outlook = Actor(network, KINDS[0], STRATEGIES)._outlook
+    gains = outlook.merits - np.log(1 / (1 + np.exp(-outlook.verdict_logits)) / outlook.times)
+    assert (
+        outlook.times[2] > 50 * outlook.times[0] and gains[0] == pytest.approx(0, abs=1e-4) and gains[2] > 0.4
+    )
+
+
+def test_dreams_teach_the_actor_to_ask_before_it_commits():
+    """The first strategy seldom decides, but its report says which of two slow starters will."""
+
+    def informative(rng):
+        winner = int(rng.integers(1, 3))
         return KINDS[0], {
-            "decides": lambda place, turn: (place, turn) != (2, 1) and rng.random() < chances[place]
+            "decides": lambda place, _: rng.random() < (0.9 * (place == winner) if place else 0.004),
+            "count": lambda place: 10 ** (8 * winner - 8) if place == 0 else 1,
         }
 
-    def timed(course):
-        given = course.given()
-        starts = 0.01 * np.equal(course.places, 2) * (given == 0)
-        return course._replace(seconds=(starts + turn_length(given) / INFERENCES_PER_SECOND).tolist())
-
-    def starts_at(weights):
-        return played(Actor(weights.numpy_network(), KINDS[0], ENTRIES), turns=40).places.index(2)
-
-    before = learned(courses := list(map(timed, logged(slow_start))), 150)
-    assert starts_at(after_dreams(before, courses, 80, horizon=20)) <= 5 < 8 <= starts_at(before)
+    courses = [with_slow_starts(course, [1, 2], 0.03) for course in logged(informative, 1000)]
+    dreamed = after_dreams(learned(courses, 300), courses, 80, horizon=12).numpy_network()
+    uncorrected = SchedulerNetwork(without_correction(dreamed.weights))
+    assert [
+        Actor(network, KINDS[0], STRATEGIES).next_turn()[0] == 0 for network in (uncorrected, dreamed)
+    ] == [False, True]
 
 
 def test_the_forecast_tells_the_kinds_apart_and_grows_with_the_time_left(weights, courses):
     network = after_dreams(weights, courses, 80).numpy_network()
-    hopeful, hopeless = (Actor(network, KINDS[kind], ENTRIES) for kind in (0, 2))
+    hopeful, hopeless = (Actor(network, KINDS[kind], STRATEGIES) for kind in (0, 2))
     assert hopeless.forecast(1e6) < 0.2 and hopeful.forecast(1e6) > 0.8
     assert (
         0
@@ -171,7 +187,7 @@ def test_the_forecast_tells_the_kinds_apart_and_grows_with_the_time_left(weights
 
 
 def test_the_numpy_actor_believes_what_the_torch_model_does(weights):
-    actor = Actor(weights.numpy_network(), KINDS[0], ENTRIES)
+    actor = Actor(weights.numpy_network(), KINDS[0], STRATEGIES)
     report = played(actor, turns=3, count=lambda place: 50).reports[-1]
     action, recurrent = actor._outlook.actions[1], weights.recurrent
     hidden = recurrent.advance(
@@ -185,24 +201,23 @@ def test_it_learns_how_long_turns_take(courses):
     timed = [c._replace(seconds=[0.1 if place else 0.001 for place in c.places]) for c in courses]
     timed = [within(course, 20_000) for course in timed]
     times = (
-        Actor(learned(timed, 200).numpy_network(), KINDS[0], ENTRIES)._outlook.times / INFERENCES_PER_SECOND
+        Actor(learned(timed, 200).numpy_network(), KINDS[0], STRATEGIES)._outlook.times
+        / INFERENCES_PER_SECOND
     )
     assert times[0] < 0.003 and times[1:].min() > 0.03
 
 
 def test_the_chooser_reads_the_problem_and_the_fixed_schedule_does_not(courses):
     chooser = SchedulerNetwork(fitted(courses, reads_the_problem=True))
-    assert [ByIndex(chooser, KINDS[kind], ENTRIES).next_turn()[0] for kind in (0, 1)] == [0, 1]
+    assert [Actor(chooser, KINDS[kind], STRATEGIES).next_turn()[0] for kind in (0, 1)] == [0, 1]
     fixed = SchedulerNetwork(fitted(courses, reads_the_problem=False))
-    assert set(played(ByIndex(fixed, np.eye(FEATURES, dtype=np.float32)[0], ENTRIES), turns=5).places) == {
-        0,
-        1,
-    }
+    turns = [played(Actor(fixed, features, STRATEGIES), turns=5).places for features in KINDS]
+    assert turns[0] == turns[1] == turns[2] and set(turns[0]) == {0, 1}
 
 
 def test_a_turn_that_the_limit_might_have_cut_is_not_logged_even_if_it_won():
     course = played(
-        Actor(SchedulerWeights().numpy_network(), KINDS[0], ENTRIES[:1]), lambda _, turn: turn == 3
+        Actor(SchedulerWeights().numpy_network(), KINDS[0], STRATEGIES[:1]), lambda _, turn: turn == 3
     )
     assert [(len(c.places), c.is_decided) for c in (within(course, 30_000), within(course, 40_000))] == [
         (2, False),
@@ -235,7 +250,7 @@ def test_a_search_takes_the_same_turns_however_it_is_sliced_or_watched():
 
 
 def test_a_strategy_that_gave_up_has_no_further_turn(weights):
-    actor = Actor(weights.numpy_network(), KINDS[0], ENTRIES)
+    actor = Actor(weights.numpy_network(), KINDS[0], STRATEGIES)
     assert actor.next_turn()[0] == 0
     actor.note(SimpleNamespace(outcome=GaveUp(""), counters=dict), 0)
     assert 0 not in played(actor, turns=100).places[1:]

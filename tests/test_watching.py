@@ -169,7 +169,7 @@ def test_a_scene_opens_on_the_strategy_that_proved_and_can_keep_to_the_proof():
 
 
 def test_a_failure_tells_sizes_ruled_out_and_lemmas_that_hold():
-    search = watch(ENDLESS_PROBLEM, inferences=400_000)
+    search = watch(ENDLESS_PROBLEM, inferences=2_000_000)
     assert search.result.status == "ResourceOut"
     reached = aftermath_of(search, tptp=True)
     assert "ruled out" in reached.established[0] and sum(
@@ -260,12 +260,12 @@ def uploaded(text):
 
 def test_the_page_of_a_failure_tells_what_was_reached_and_goes_on():
     app = app_at(set=uploaded(ENDLESS_PROBLEM))
-    app.session_state["seconds"], app.session_state["inferences"] = 100, 400_000
+    app.session_state["seconds"], app.session_state["inferences"] = 100, 2_000_000
     assert "are ruled out" in drawn(app)
     assert [table["label"] for table in shown_by(app, "table")] == ["Strategies", "Lemmas"]
     search = app.session_state["place"].notes["job"].so_far
-    click(app, "Go on for 800,000 inferences")
-    assert app.session_state["place"].notes["job"].so_far is search and search.result.inferences > 400_000
+    click(app, "Go on for 4,000,000 inferences")
+    assert app.session_state["place"].notes["job"].so_far is search and search.result.inferences > 2_000_000
 
 
 def test_prolog_has_no_trace_and_starts_again_for_longer():

@@ -1,65 +1,29 @@
 """Schedulers that never dream, fitted to the same courses as the one that does.
 
-Both rivals learn each turn's chance of a verdict and its time, the chooser from the problem's features too.
-They then follow Gittins's index, which is the best order if strategies fail independently.
+Each is the same network, less some parts. The chooser learns each turn's chance of a verdict and its time
+from the problem's features, and reads no report. The fixed schedule does not read the features either.
 """
 
 import copy
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 
-from d2p.engines.interface import Scheduler, Strategy
-from d2p.engines.records import Floats
-from d2p.engines.tableau.matrix import Matrix
-from d2p.model.features import FEATURES, problem_features
-from d2p.model.graph.policy import LearnedPolicy
-from d2p.model.scheduler.actor import Actor
-from d2p.model.scheduler.course import Course, Entry, turn_length
+from d2p.model.features import FEATURES
+from d2p.model.scheduler.course import Course
 from d2p.model.scheduler.weights import SchedulerWeights
 from d2p.training.optimiser import Optimiser, follow
 from d2p.training.scheduler.losses import outcome_losses, turns_of
 
 _BATCH, _RATE, _DECAY, _AVERAGING, _UPDATES_PER_CHECK, _PATIENCE = 128, 0.004, 0.05, 0.03, 50, 3
-_MOST_CHECKS, _HELD_OUT_EVERY, _LOOK_AHEAD = 40, 8, 8
+_MOST_CHECKS, _HELD_OUT_EVERY = 40, 8
 _NO_FEATURES = np.eye(FEATURES, dtype=np.float32)[0]
 
 
-class Myopic(Actor):
-    """The dreamed scheduler's world model, without the correction that dreams taught its actor."""
-
-    def _logits(self) -> Floats:
-        return self.network.fair(self._state, self._outlook, self.network.merits(self._state, self._outlook))
-
-
-class ByIndex(Actor):
-    def _logits(self) -> Floats:
-        network, reading, state = self.network, self._reading, self._state
-        given = [state.given]
-        for _ in range(_LOOK_AHEAD):
-            given.append(given[-1] + turn_length(given[-1]))
-        ahead = np.stack(given)
-        outlook = network.outlook(reading, ahead, ahead + reading.kin @ state.given, 0)
-        survivals = np.vstack(
-            [np.ones_like(state.given), (1 / (1 + np.exp(outlook.verdict_logits))).cumprod(0)]
-        )
-        indices = ((1 - survivals[1:]) / (survivals[:-1] * outlook.times).cumsum(0)).max(0)
-        return network.fair(state, self._outlook, np.where(state.are_live, np.log(indices + 1e-30), -np.inf))
-
-
-@dataclass(frozen=True)
-class Rival(LearnedPolicy):
-    """A model's prices, under another scheduler."""
-
-    kind: type[Actor] = ByIndex
-    reads_the_problem: bool = True
-
-    def scheduler(self, matrix: Matrix, strategies: Sequence[Strategy]) -> Scheduler | None:
-        features = problem_features(matrix) if self.reads_the_problem else _NO_FEATURES
-        assert self.scheduling is not None
-        return self.kind(self.scheduling, features, list(map(Entry.of, strategies)))
+def without_correction(weights: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """A scheduler's world model, without what dreams taught its actor."""
+    return {name: w * (not name.startswith("behaviour.actor_out")) for name, w in weights.items()}
 
 
 def fitted(courses: Sequence[Course], reads_the_problem: bool) -> dict[str, np.ndarray]:
@@ -93,4 +57,7 @@ def fitted(courses: Sequence[Course], reads_the_problem: bool) -> dict[str, np.n
             checks.append((losses(average, held_out, False)["verdict"].item(), copy.deepcopy(average)))
         if check - (best := int(np.argmin([loss for loss, _ in checks]))) >= _PATIENCE:
             break
-    return dict(checks[best][1].numpy_network().weights)
+    found = dict(checks[best][1].numpy_network().weights)
+    reads = _NO_FEATURES + (1 - _NO_FEATURES) * reads_the_problem
+    blind = {name: found[name] * reads for name in ("tables.slopes", "world.problem.weight")}
+    return found | blind | {name: 0 * w for name, w in found.items() if name.startswith("world.own_report")}

@@ -1,8 +1,8 @@
 """`auto` under each scheduler, on the same problems; and how well the forecast is calibrated."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean, geometric_mean
@@ -12,20 +12,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from d2p.budget import Budget
-from d2p.engines.interface import Engine, Setup
+from d2p.engines.interface import Engine, Scheduler, Setup, Strategy
+from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import D2PError, InputError
 from d2p.executor import Executor, Lost
 from d2p.executor.sources import ProblemSource
-from d2p.measure.rival_schedulers import Myopic, Rival, fitted
+from d2p.measure.rival_schedulers import fitted, without_correction
 from d2p.model.checkpoint import Checkpoint
-from d2p.model.scheduler.actor import Actor
+from d2p.model.graph.policy import LearnedPolicy
 from d2p.model.scheduler.course import INFERENCES_PER_SECOND, Course
 from d2p.model.scheduler.network import SchedulerNetwork
 from d2p.prover import attempt
 from d2p.search.planners import planner_named
 from d2p.search.warm_up import warm_up
 
-FIXED, CHOOSER, MYOPIC, DREAMED = "best fixed schedule", "supervised chooser", "no correction", "dreamed"
+FIXED, CHOOSER, UNCORRECTED, DREAMED = "best fixed schedule", "supervised chooser", "no correction", "dreamed"
 _SLOW_SECONDS = 0.1
 _FORECASTS_AT, _BINS = (0, 0.1, 0.3), (0, 0.05, 0.15, 0.3, 0.5, 0.7, 0.9, 1.01)  # Parts of the time limit.
 
@@ -37,57 +38,87 @@ class Lap(NamedTuple):
     forecasts: list[float]  # At each of `_FORECASTS_AT` that it reached.
 
 
+@dataclass
+class _Stopwatch:
+    """The schedulers of one search, with the time that they take and the first one's forecasts."""
+
+    budget: Budget
+    limit: float
+    seconds: float = 0.0
+    forecasts: list[float] = field(default_factory=list)
+    first: Scheduler | None = None  # Later ones are on selections of axioms.
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        began = perf_counter()
+        yield
+        self.seconds += perf_counter() - began
+
+    def take_forecasts(self) -> None:
+        due = sum(self.budget.seconds >= part * self.limit for part in _FORECASTS_AT) - len(self.forecasts)
+        if due and self.first:
+            self.forecasts += [
+                self.first.forecast(INFERENCES_PER_SECOND * self.budget.seconds_left) or 0
+            ] * due
+
+
+class _Timed(NamedTuple):
+    scheduler: Scheduler
+    watch: _Stopwatch
+
+    def next_turn(self) -> tuple[int, int]:
+        self.watch.take_forecasts()
+        with self.watch.running():
+            return self.scheduler.next_turn()
+
+    def note(self, engine: Engine, work: float) -> None:
+        with self.watch.running():
+            self.scheduler.note(engine, work)
+
+    def forecast(self, inferences: float) -> float | None:
+        return self.scheduler.forecast(inferences)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _TimedPolicy(LearnedPolicy):
+    watch: _Stopwatch
+
+    def scheduler(self, matrix: Matrix, strategies: Sequence[Strategy]) -> Scheduler | None:
+        with self.watch.running():
+            scheduler = super().scheduler(matrix, strategies)
+        self.watch.first = self.watch.first or scheduler
+        return scheduler and _Timed(scheduler, self.watch)
+
+
 class Race:
     """Attempts one problem under each scheduler in turn."""
 
     def __init__(self, checkpoint: Checkpoint, courses: Sequence[Course], seconds: float) -> None:
-        if not courses or checkpoint.policy().scheduling is None:
+        if not courses or (dreamed := checkpoint.policy().scheduling) is None:
             raise InputError(
                 "give a run that trained the scheduler as --model: its rivals learn from its courses"
             )
-        self._checkpoint, self._seconds = checkpoint, seconds
-        self._rivals = {FIXED: fitted(courses, False), CHOOSER: fitted(courses, True)}
+        self._checkpoint, self._seconds = checkpoint.own(), seconds
+        self._weights = {FIXED: fitted(courses, False), CHOOSER: fitted(courses, True)}
+        self._weights |= {UNCORRECTED: without_correction(dreamed.weights), DREAMED: dict(dreamed.weights)}
 
     @cached_property
-    def _policies(self) -> dict[str, Rival]:
+    def _policies(self) -> dict[str, LearnedPolicy]:
         warm_up()
-        own = Rival(**vars(replace(self._checkpoint.policy(), general=None)))
-        rivals = {name: replace(own, scheduling=SchedulerNetwork(w)) for name, w in self._rivals.items()}
-        rivals[FIXED] = replace(rivals[FIXED], reads_the_problem=False)
-        return rivals | {MYOPIC: replace(own, kind=Myopic), DREAMED: replace(own, kind=Actor)}
+        policy = self._checkpoint.policy()
+        return {name: replace(policy, scheduling=SchedulerNetwork(w)) for name, w in self._weights.items()}
 
     def __call__(self, source: ProblemSource) -> dict[str, Lap]:
         with suppress(D2PError):
             return {name: self._lap(source, policy) for name, policy in self._policies.items()}
         return {}
 
-    def _lap(self, source: ProblemSource, policy: Rival) -> Lap:
-        budget, limit = Budget(self._seconds), self._seconds
-        forecasts, spent, actors = list[float](), [0.0], list[object]()
-
-        class Watched(policy.kind):  # type: ignore[name-defined]
-            def __init__(self, *given: Any) -> None:
-                began = perf_counter()
-                super().__init__(*given)
-                actors.append(self)
-                spent[0] += perf_counter() - began
-
-            def next_turn(self) -> tuple[int, int]:
-                due = sum(budget.seconds >= part * limit for part in _FORECASTS_AT) - len(forecasts)
-                if due and self is actors[0]:  # The others are on selections of axioms.
-                    forecasts.extend([self.forecast(INFERENCES_PER_SECOND * budget.seconds_left)] * due)
-                began, turn = perf_counter(), super().next_turn()
-                spent[0] += perf_counter() - began
-                return turn
-
-            def note(self, engine: Engine, work: float) -> None:
-                began = perf_counter()
-                super().note(engine, work)
-                spent[0] += perf_counter() - began
-
-        result = attempt("", source.load, planner_named("auto", Setup(replace(policy, kind=Watched))), budget)
+    def _lap(self, source: ProblemSource, policy: LearnedPolicy) -> Lap:
+        watch = _Stopwatch(Budget(self._seconds), self._seconds)
+        planner = planner_named("auto", Setup(_TimedPolicy(**vars(policy), watch=watch)))
+        result = attempt("", source.load, planner, watch.budget)
         is_decided = result.proved or result.status.endswith("Satisfiable")
-        return Lap(is_decided, result.seconds, spent[0], forecasts)
+        return Lap(is_decided, result.seconds, watch.seconds, watch.forecasts)
 
 
 def compare_schedulers(race: Race, sets: Mapping[str, Sequence[Path]], executor: Executor) -> dict[str, Any]:

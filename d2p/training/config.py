@@ -146,7 +146,7 @@ class AutoConfig(ConfigTable):
     batch_courses: PositiveInt = 48
     dreams: NonNegativeInt = 1  # Updates of its actor and critic.
     batch_dreams: PositiveInt = 16
-    horizon: int = Field(120, ge=3)  # In turns.
+    horizon: int = Field(100, ge=3)  # In turns.
     learning_rate: PositiveFloat = 0.002
     dream_learning_rate: PositiveFloat = 0.001
     averaging: Share = 0.1

@@ -79,5 +79,5 @@ def _spans(course: Course) -> list[Span]:
     lengths = turn_length(course.given())
     turns = zip(course.places, lengths.tolist(), lengths.cumsum().tolist(), course.gave_up, strict=True)
     return [
-        Span(course.entries[place].name, end - size, end, bool(ended)) for place, size, end, ended in turns
+        Span(course.strategies[place].name, end - size, end, bool(ended)) for place, size, end, ended in turns
     ]

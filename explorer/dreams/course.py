@@ -43,8 +43,7 @@ def draw() -> None:
         if course.is_decided
         else f"There is no verdict in {turns}"
     )
-    note(
-        f"{ending}. The dream gave a verdict by then a chance of {course.chance_by_the_end:.0%}, "
-        f"and foresaw who has the first {counted(course.turns_alike, 'turn')}."
-    )
+    alike = course.turns_alike
+    parting = f"It first differs at turn {alike + 1}." if course.real[alike:] else "It foresaw every turn."
+    note(f"{ending}. The dream gave a verdict by then a chance of {course.chance_by_the_end:.0%}. {parting}")
     chart(course_figure(course), "course")

@@ -17,7 +17,7 @@ from d2p.model.graph.clause_head import ClauseHead
 from d2p.model.graph.connection_head import StructureEncoder
 from d2p.model.graph.instance_head import InstanceHead, instance_inputs
 from d2p.model.scheduler.actor import Actor
-from d2p.model.scheduler.course import Entry
+from d2p.model.scheduler.course import UsualShare
 from d2p.model.scheduler.network import SchedulerNetwork
 
 Prices = TypeVar("Prices", ConnectionPrices, InstancePrices, ClausePrices)
@@ -54,8 +54,8 @@ class LearnedPolicy(Policy):
     def scheduler(self, matrix: Matrix, strategies: Sequence[Strategy]) -> Scheduler | None:
         if self.scheduling is None:
             return None
-        entries = list(map(Entry.of, strategies))
-        return Actor(self.scheduling, problem_features(matrix), entries, self.noise and self.noise[1])
+        usual = list(map(UsualShare.of, strategies))
+        return Actor(self.scheduling, problem_features(matrix), usual, self.noise and self.noise[1])
 
     def _noisy(self, prices: Prices) -> Prices:
         return prices.jittered(*self.noise) if self.noise else prices

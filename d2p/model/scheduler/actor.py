@@ -7,7 +7,7 @@ import numpy as np
 
 from d2p.engines.interface import Engine
 from d2p.engines.records import Floats
-from d2p.model.scheduler.course import REPORT_WIDTH, Course, Entry, Lineup, report_of
+from d2p.model.scheduler.course import REPORT_WIDTH, Course, Lineup, UsualShare, report_of
 from d2p.model.scheduler.network import CLASSES, GROUPS, HIDDEN, SchedulerNetwork
 
 
@@ -16,20 +16,21 @@ class Actor:
         self,
         network: SchedulerNetwork,
         features: Floats,
-        entries: Sequence[Entry],
+        strategies: Sequence[UsualShare],
         rng: np.random.Generator | None = None,
     ) -> None:
         """With `rng` it explores: some strategies and families are favoured all through the search."""
-        self.network, self._entries = network, entries
-        self._reading = network.read(lineup := Lineup.of(features, entries))
-        self._state = network.first_state(self._reading, np.ones(len(entries), bool))
+        self.network, self._entries = network, strategies
+        self._reading = network.read(lineup := Lineup.of(features, strategies))
+        self._state = network.first_state(self._reading, np.ones(len(strategies), bool))
         self._outlook = network.outlook_in(self._reading, self._state)
         self._favours = rng.standard_normal(lineup.rows.max() + 1)[lineup.rows].sum(1) if rng else 0.0
         self._places, self._began = list[int](), 0.0
         self._reports, self._gave_up, self._seconds = list[Floats](), list[bool](), list[float]()
 
     def next_turn(self) -> tuple[int, int]:
-        self._places.append(place := int((self._logits() + self._favours).argmax()))
+        logits = self.network.logits(self._state, self._outlook)
+        self._places.append(place := int((logits + self._favours).argmax()))
         self._began = thread_time()
         return place, int(self._outlook.lengths[place])
 
@@ -64,9 +65,6 @@ class Actor:
             self._seconds + [0.0] * is_decided,
             is_decided,
         )
-
-    def _logits(self) -> Floats:
-        return self.network.logits(self._state, self._outlook)
 
     def _believe(self, action: Floats, report: Floats) -> tuple[Floats, Floats]:
         """`StateSpace`'s step and the mode of its posterior, without torch."""

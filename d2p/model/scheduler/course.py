@@ -23,6 +23,11 @@ def turn_length(given: Array) -> Array:
     return (_FIRST_TURN + _TURN_GROWTH * given).clip(max=_LONGEST_TURN)
 
 
+def given_after(given: Array, turns: Array) -> Array:
+    """So many turns later, if they all grew."""
+    return given + (given + _FIRST_TURN / _TURN_GROWTH) * ((1 + _TURN_GROWTH) ** turns - 1)
+
+
 def family_of(strategy: str) -> str:
     """Its planner. The selections of axioms are a family too."""
     return strategy.partition(" / ")[0].lstrip("0123456789 ")
@@ -40,7 +45,7 @@ def report_of(counters: Mapping[str, float]) -> Floats:
     return np.log1p(np.minimum(np.abs(report), 1e12)).astype(np.float32) / np.float32(4)
 
 
-class Entry(NamedTuple):
+class UsualShare(NamedTuple):
     """A strategy, with the weight and the delay that it has where nothing is learned."""
 
     name: str
@@ -48,13 +53,13 @@ class Entry(NamedTuple):
     delay: float
 
     @classmethod
-    def of(cls, strategy: Strategy) -> "Entry":
+    def of(cls, strategy: Strategy) -> "UsualShare":
         return cls(strategy.name, strategy.weight, strategy.delay)
 
 
 class Course(NamedTuple):
     features: Floats
-    entries: Sequence[Entry]
+    strategies: Sequence[UsualShare]
     # For each turn:
     places: Sequence[int]
     reports: Floats  # [turns, REPORT_WIDTH]
@@ -64,7 +69,7 @@ class Course(NamedTuple):
 
     def given(self) -> Floats:
         """What each turn's strategy had been given before it."""
-        so_far, before = np.zeros(len(self.entries), np.float32), []
+        so_far, before = np.zeros(len(self.strategies), np.float32), []
         for place in self.places:
             before.append(so_far[place])
             so_far[place] += turn_length(so_far[place])
@@ -80,9 +85,9 @@ class Lineup(NamedTuple):
     head_starts: Array  # [strategies]: the inferences that its delay counts as.
 
     @classmethod
-    def of(cls, features: Floats, entries: Sequence[Entry]) -> "Lineup":
-        rows = [[_checksum(f"{name}."), _checksum(family_of(name))] for name, *_ in entries]
-        whole = sum(entry.weight for entry in entries)
-        log_weights = np.array([math.log(entry.weight / whole) for entry in entries], np.float32)
-        head_starts = np.array([entry.delay * entry.weight for entry in entries], np.float32)
+    def of(cls, features: Floats, strategies: Sequence[UsualShare]) -> "Lineup":
+        rows = [[_checksum(f"{name}."), _checksum(family_of(name))] for name, *_ in strategies]
+        whole = sum(strategy.weight for strategy in strategies)
+        log_weights = np.array([math.log(strategy.weight / whole) for strategy in strategies], np.float32)
+        head_starts = np.array([strategy.delay * strategy.weight for strategy in strategies], np.float32)
         return cls(features, np.array(rows) % NAME_ROWS, log_weights, head_starts)

@@ -1,11 +1,12 @@
 """What the scheduler makes of a state. It is written once: for torch to train, and for numpy to prove.
 
-    world model   for each strategy's next turn: the chance of a verdict, of giving up, and the time it takes
-    actor         logit(strategy) = log(chance of a verdict / time) + correction
+    world model   for each strategy's next turns: the chance of a verdict, of giving up, and their time
+    merit         the best ratio of the chance of a verdict to time, over its next few turns (Gittins's index)
+    actor         logit(strategy) = log(merit) + correction
     critic        the value of the state, and the forecast
 
-The correction is what dreams teach: a turn may be worth more than its own chance, as when it pays for
-reading the problem, or shows how a strategy fares. With all weights zero, time goes by the usual weights.
+Merits give the best order if strategies fail independently. The correction is what dreams teach beyond that.
+With all weights zero, time goes by the usual weights.
 """
 
 import math
@@ -17,7 +18,7 @@ import numpy as np
 
 from d2p.model.features import FEATURES
 from d2p.model.graph.network import Array
-from d2p.model.scheduler.course import NAME_ROWS, REPORT_WIDTH, Lineup, turn_length
+from d2p.model.scheduler.course import NAME_ROWS, REPORT_WIDTH, Lineup, given_after, turn_length
 
 WIDTH, HIDDEN, GROUPS, CLASSES = 48, 24, 4, 8
 DOUBLINGS = tuple(range(12, 22))  # The forecast has a rate for each. The last holds for all later ones.
@@ -27,7 +28,7 @@ _READING_TIME = 100_000  # Of the problem, before the first turn.
 _START_TIME, _USUAL_GIVING_UP = 2_000, -5.0
 # A strategy's share can fall short of its usual one by a factor that shrinks as the search goes on.
 _MOST_LOG_SHORTFALL, _LEAST_LOG_SHORTFALL, _LONG_SEARCH = 6.0, 1.0, 2e8
-_NEVER = -1e4
+_LOOK_AHEAD, _NEVER = 7, -1e4
 _TABLE_GAIN = 2.0  # A row is trained only when its strategy has turns, so it takes larger steps.
 
 # Inputs and outputs of the linear layers.
@@ -71,7 +72,7 @@ def scheduler_shapes() -> dict[str, tuple[int, ...]]:
     return shapes | {"recurrent.codes.weight": (HIDDEN, GROUPS * CLASSES)}
 
 
-class Reading(NamedTuple):
+class ReadLineup(NamedTuple):
     """What holds for a whole search."""
 
     lineup: Lineup
@@ -81,7 +82,7 @@ class Reading(NamedTuple):
     kin: Array  # [strategies, strategies]: 1 within a family.
 
 
-class State(NamedTuple):
+class SearchState(NamedTuple):
     given: Array  # [strategies]
     are_live: Array  # [strategies]
     reported: Array  # [strategies, HIDDEN]: the code of its last turn.
@@ -100,6 +101,7 @@ class Outlook(NamedTuple):
     verdict_logits: Array
     giving_up_logits: Array
     times: Array
+    merits: Array = None  # Their logarithms.
 
 
 class SchedulerNetwork:
@@ -110,14 +112,15 @@ class SchedulerNetwork:
         # numpy's own `clip` takes several times as long.
         names = ("maximum", "minimum") if library is np else ("clamp_min", "clamp_max")
         self._at_least, self._at_most = (getattr(library, name) for name in names)
+        self._turns_ahead = self._array(range(_LOOK_AHEAD))
         self._knots, self._doublings = self._array(range(_KNOTS)), self._array(DOUBLINGS)
 
-    def read(self, lineup: Lineup) -> Reading:
+    def read(self, lineup: Lineup) -> ReadLineup:
         names, slopes = (_TABLE_GAIN * self.weights[f"tables.{n}"][lineup.rows].sum(-3) for n in TABLES)
         problem = self.linear("world.problem", lineup.features)[..., None, :]
         logs = (slopes * lineup.features[..., None, None, :]).sum(-1).clip(-8, 8)
         families = lineup.rows[..., 1]
-        return Reading(
+        return ReadLineup(
             lineup,
             problem * (1 + names[..., 0, :]) + names[..., 1, :],
             logs[..., 0],
@@ -125,14 +128,14 @@ class SchedulerNetwork:
             self._library.asarray(families[..., None] == families[..., None, :], dtype=problem.dtype),
         )
 
-    def first_state(self, reading: Reading, are_live: Array) -> State:
+    def first_state(self, reading: ReadLineup, are_live: Array) -> SearchState:
         reported = 0 * reading.vectors[..., :HIDDEN]
         blank = reported[..., 0, :]
-        return State(
+        return SearchState(
             0 * reading.times[..., 0], are_live, reported, blank, blank, blank[..., :1] + _READING_TIME
         )
 
-    def actions(self, reading: Reading, given: Array) -> Array:
+    def actions(self, reading: ReadLineup, given: Array) -> Array:
         return reading.vectors + self.linear("world.progress", self._scale(given + turn_length(given)))
 
     def context(self, hidden: Array, code: Array, total: Array, reported: Array) -> Array:
@@ -140,11 +143,17 @@ class SchedulerNetwork:
         shared = self._library.concat([hidden, code, self._scale(total + _OPENING)], -1)
         return self.linear("world.context", shared)[..., None, :] + self.linear("world.own_report", reported)
 
-    def outlook_in(self, reading: Reading, state: State) -> Outlook:
+    def outlook_in(self, reading: ReadLineup, state: SearchState) -> Outlook:
         context = self.context(state.hidden, state.code, state.given.sum(-1), state.reported)
-        return self.outlook(reading, state.given, (reading.kin @ state.given[..., None])[..., 0], context)
+        given = given_after(state.given, self._turns_ahead.reshape(-1, *[1] * state.given.ndim))
+        ahead = self.outlook(reading, given, given + (reading.kin @ state.given[..., None])[..., 0], context)
+        odds = self._library.exp(ahead.verdict_logits)
+        survivals = (1 / (1 + odds)).cumprod(0)
+        ratios = (survivals * odds).cumsum(0) / (survivals * (1 + odds) * ahead.times).cumsum(0)
+        merits = self._library.where(state.are_live, self._library.log(self._library.amax(ratios, 0)), _NEVER)
+        return Outlook(*[part[0] for part in ahead[:-1]])._replace(merits=merits)
 
-    def outlook(self, reading: Reading, given: Array, given_to_family: Array, context: Array) -> Outlook:
+    def outlook(self, reading: ReadLineup, given: Array, given_to_family: Array, context: Array) -> Outlook:
         log, lengths, actions = self._library.log, turn_length(given), self.actions(reading, given)
         vectors = self._at_least(self.linear("world.trunk", self._at_least(actions + context, 0)), 0)
         endings, times = self.linear("world.endings", vectors), reading.times
@@ -160,24 +169,17 @@ class SchedulerNetwork:
             starting + lengths * times[..., 2],
         )
 
-    def merits(self, state: State, outlook: Outlook) -> Array:
-        """The logarithm of each turn's chance of a verdict over its time."""
-        library, logits = self._library, outlook.verdict_logits
-        return library.where(
-            state.are_live, logits - library.log((1 + library.exp(logits)) * outlook.times), _NEVER
-        )
-
-    def logits(self, state: State, outlook: Outlook) -> Array:
+    def logits(self, state: SearchState, outlook: Outlook) -> Array:
         """The actor's."""
-        return self.fair(state, outlook, self.corrected_merits(state, outlook))
+        return self.fair(state, outlook, self.corrected_merits(outlook))
 
-    def corrected_merits(self, state: State, outlook: Outlook) -> Array:
-        library, merits = self._library, self.merits(state, outlook)
+    def corrected_merits(self, outlook: Outlook) -> Array:
+        library, merits = self._library, outlook.merits
         behind = self._at_least(merits - library.amax(merits, -1)[..., None], -6) / 2
         inputs = [outlook.vectors, behind[..., None], library.log(outlook.times / outlook.lengths)[..., None]]
         return merits + self.mlp("behaviour.actor", library.concat(inputs, -1))[..., 0]
 
-    def fair(self, state: State, outlook: Outlook, logits: Array) -> Array:
+    def fair(self, state: SearchState, outlook: Outlook, logits: Array) -> Array:
         """Raises logits that fall too far behind their usual ones, so that no strategy is ever starved."""
         library = self._library
         shortfall = library.log(_LONG_SEARCH / (state.given.sum(-1) + _OPENING))
@@ -187,19 +189,19 @@ class SchedulerNetwork:
             state.are_live, library.maximum(logits, outlook.usual + least[..., None]), _NEVER
         )
 
-    def judged(self, state: State, outlook: Outlook) -> tuple[Array, Array]:
+    def judged(self, state: SearchState, outlook: Outlook) -> tuple[Array, Array]:
         """The logit of the state's value, and the forecast's rates, [DOUBLINGS]."""
         library, live, total = self._library, state.are_live, state.given.sum(-1) + _OPENING
         chances = live / (1 + library.exp(-outlook.verdict_logits.clip(min=-30)))
         shares = (chances + 1e-12) / (chances + 1e-12).sum(-1)[..., None]
-        best = library.amax(self.merits(state, outlook), -1).clip(min=-30) + library.log(state.time[..., 0])
+        best = library.amax(outlook.merits, -1).clip(min=-30) + library.log(state.time[..., 0])
         sizes = library.stack([chances.sum(-1) + 1e-4, total / 1e6, state.time[..., 0] / total], -1)
         pooled = (shares[..., None] * outlook.vectors).sum(-2)
         inputs = [pooled, state.hidden, self._scale(total), library.log(sizes) / 2, best[..., None] / 2]
         outputs = self.mlp("behaviour.critic", library.concat(inputs, -1))
         return outputs[..., 0], library.exp(outputs[..., 1:].clip(max=6) - 3)
 
-    def hazards(self, state: State, rates: Array, ends: Array) -> Array:
+    def hazards(self, state: SearchState, rates: Array, ends: Array) -> Array:
         """−log of the chance of no verdict, until the strategies have been given each of `ends` in all."""
 
         def doubled(total: Array) -> Array:
@@ -210,10 +212,10 @@ class SchedulerNetwork:
         return (ahead * rates[..., None, :]).sum(-1)
 
     def after(
-        self, state: State, outlook: Outlook, taken: Array, ends: Array, hidden: Array, code: Array
-    ) -> State:
+        self, state: SearchState, outlook: Outlook, taken: Array, ends: Array, hidden: Array, code: Array
+    ) -> SearchState:
         """`taken` marks the strategy that had the turn, and `ends` says whether it gave up."""
-        return State(
+        return SearchState(
             state.given + taken * outlook.lengths,
             state.are_live & ~(taken & ends),
             self._library.where(taken[..., None], code[..., None, :], state.reported),

@@ -49,9 +49,9 @@ class SchedulerWeights(nn.Module):
 
     def lineups(self, courses: Sequence[Course], noisy: bool) -> tuple[Lineup, Tensor]:
         """Padded to the most strategies, and which of those are there."""
-        counts = np.array([len(course.entries) for course in courses])
+        counts = np.array([len(course.strategies) for course in courses])
         features, *parts = zip(
-            *[Lineup.of(course.features, course.entries) for course in courses], strict=True
+            *[Lineup.of(course.features, course.strategies) for course in courses], strict=True
         )
         are_there = np.arange(counts.max()) < counts[:, None]
         places = np.where(are_there, are_there.cumsum().reshape(are_there.shape) - 1, 0)

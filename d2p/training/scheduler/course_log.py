@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from d2p.errors import InputError
-from d2p.model.scheduler.course import REPORT_WIDTH, Course, Entry, turn_length
+from d2p.model.scheduler.course import REPORT_WIDTH, Course, UsualShare, turn_length
 from d2p.system.files import append_lines, as_lines, read_lines, write_atomically
 
 _SCALE = 50  # Reports are stored as whole numbers.
@@ -32,7 +32,7 @@ def _line(course: Course, iteration: int) -> dict[str, Any]:
 def _course(line: dict[str, Any]) -> Course:
     return Course(*[line[name] for name in Course._fields])._replace(
         features=np.array(line["features"], np.float32),
-        entries=[Entry(*entry) for entry in line["entries"]],
+        strategies=[UsualShare(*strategy) for strategy in line["strategies"]],
         reports=(np.reshape(line["reports"], (-1, REPORT_WIDTH)) / _SCALE).astype(np.float32),
     )
 

@@ -16,21 +16,22 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
 from d2p.model.scheduler.course import Course
-from d2p.model.scheduler.network import Outlook, State
+from d2p.model.scheduler.network import Outlook, SearchState
 from d2p.model.scheduler.weights import SchedulerWeights
 from d2p.model.world.distributions import Categorical
 from d2p.rl.policy_gradient import actor_loss, step_weights
 from d2p.rl.returns import lambda_returns
 
-IMPATIENCE = 0.3
+IMPATIENCE = 0.2
 _SHARPNESS, _TRACE = 2.0, 0.9  # A real search takes the likeliest turn, so dreams stay near that.
 _FORECAST_WEIGHT = 0.3
+_RESTRAINT = 0.002  # On the correction's square, so that it does not chase the world model's errors.
 
 
-class Dreams(NamedTuple):
+class UnrolledSearches(NamedTuple):
     """Every tensor begins with [turns, dreams]."""
 
-    states: State
+    states: SearchState
     outlooks: Outlook
     places: Tensor
 
@@ -47,11 +48,13 @@ class Dreams(NamedTuple):
         return chances * (1 + growth / 2) ** -IMPATIENCE, (1 - chances) * (1 + growth) ** -IMPATIENCE
 
 
-def dream(weights: SchedulerWeights, courses: Sequence[Course], turns: int, noisy: bool = True) -> Dreams:
+def dream(
+    weights: SchedulerWeights, courses: Sequence[Course], turns: int, noisy: bool = True
+) -> UnrolledSearches:
     """From the start of each course. Without noise, it takes what is likeliest at each turn."""
     network = weights.network()
 
-    def choose(_: int, state: State, outlook: Outlook) -> tuple[Tensor, Tensor]:
+    def choose(_: int, state: SearchState, outlook: Outlook) -> tuple[Tensor, Tensor]:
         logits = _SHARPNESS * network.logits(state, outlook)
         places = (logits - noisy * torch.empty_like(logits).exponential_().clamp(1e-20).log()).argmax(1)
         return places, outlook.giving_up_logits.sigmoid() > (torch.rand_like(logits) if noisy else 0.5)
@@ -61,7 +64,7 @@ def dream(weights: SchedulerWeights, courses: Sequence[Course], turns: int, nois
     )
 
 
-def _replayed(weights: SchedulerWeights, courses: Sequence[Course]) -> Dreams:
+def _replayed(weights: SchedulerWeights, courses: Sequence[Course]) -> UnrolledSearches:
     """The states of real courses. Past its end, a course is padded."""
     places, gave_up, reports = (
         pad_sequence([weights.tensor(np.array(getattr(course, name))) for course in courses])
@@ -82,10 +85,12 @@ def _unrolled(
     weights: SchedulerWeights,
     courses: Sequence[Course],
     turns: int,
-    choose: Callable[[int, State, Outlook], tuple[Tensor, Tensor]],  # Who has a turn, and who would give up.
+    choose: Callable[
+        [int, SearchState, Outlook], tuple[Tensor, Tensor]
+    ],  # Who has a turn, and who would give up.
     believe: Callable[[int, Tensor], Categorical],
     noisy: bool,
-) -> Dreams:
+) -> UnrolledSearches:
     network, recurrent, (lineups, are_there) = (
         weights.network(),
         weights.recurrent,
@@ -102,14 +107,14 @@ def _unrolled(
             state, outlook, taken, ends, hidden, recurrent.codes(believe(turn, hidden).draw(noisy))
         )
     states, outlooks, chosen = zip(*steps, strict=True)
-    return Dreams(
-        State(*map(torch.stack, zip(*states, strict=True))),
+    return UnrolledSearches(
+        SearchState(*map(torch.stack, zip(*states, strict=True))),
         Outlook(*map(torch.stack, zip(*outlooks, strict=True))),
         torch.stack(chosen),
     )
 
 
-def behaviour_losses(weights: SchedulerWeights, dreams: Dreams) -> tuple[dict[str, Tensor], float]:
+def behaviour_losses(weights: SchedulerWeights, dreams: UnrolledSearches) -> tuple[dict[str, Tensor], float]:
     """And the mean return of a dream."""
     network, (states, outlooks, places) = weights.network(), dreams
     rewards, discounts = (each[:-1] for each in dreams.rewards_and_discounts())
@@ -118,7 +123,7 @@ def behaviour_losses(weights: SchedulerWeights, dreams: Dreams) -> tuple[dict[st
     values[-1] = 0  # A dream is longer than the searches that matter.
     returns = lambda_returns(rewards, discounts, values, 1.0)
     advantages = step_weights("advantage", rewards, discounts, values, values[:-1], _TRACE)
-    merits = network.corrected_merits(states, outlooks)
+    merits = network.corrected_merits(outlooks)
     # The gradient passes through the bound, or a strategy that is held up by it could never rise.
     logits = network.fair(states, outlooks, merits.detach()) + (merits - merits.detach())
     policies = (_SHARPNESS * logits[:-1]).log_softmax(2)
@@ -126,6 +131,7 @@ def behaviour_losses(weights: SchedulerWeights, dreams: Dreams) -> tuple[dict[st
         "actor": actor_loss(
             policies.flatten(0, 1), places[:-1].flatten(), advantages.flatten() / (advantages.std() + 1e-9), 0
         ),
+        "restraint": _RESTRAINT * ((merits - outlooks.merits).square() * states.are_live).mean(),
         "critic": binary_cross_entropy_with_logits(value_logits[:-1], returns.clamp(0, 1)),
     }
     return losses, returns[0].mean().item()

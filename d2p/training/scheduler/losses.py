@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from d2p.model.scheduler.course import INFERENCES_PER_SECOND, Course, Lineup, family_of, turn_length
-from d2p.model.scheduler.network import HIDDEN, Outlook, Reading
+from d2p.model.scheduler.network import HIDDEN, Outlook, ReadLineup
 from d2p.model.scheduler.weights import SchedulerWeights
 from d2p.model.world.layers import Packing, take
 
@@ -21,7 +21,7 @@ class Turns(NamedTuple):
 
     packing: Packing
     own_last: np.ndarray  # The row of the same strategy's last turn, or -1.
-    reading: Reading
+    reading: ReadLineup
     given: Tensor  # These three are [turns, 1].
     given_to_family: Tensor
     total: Tensor
@@ -34,7 +34,11 @@ class Turns(NamedTuple):
 def turns_of(weights: SchedulerWeights, courses: Sequence[Course], noisy: bool) -> Turns:
     packing, own_last, counts = Packing([len(course.places) for course in courses]), [], []
     for start, course in zip(packing.starts.tolist(), courses, strict=True):
-        families, last, total = [family_of(entry.name) for entry in course.entries], dict[int, int](), 0.0
+        families, last, total = (
+            [family_of(strategy.name) for strategy in course.strategies],
+            dict[int, int](),
+            0.0,
+        )
         to_family, given = dict.fromkeys(families, 0.0), course.given()
         for row, (place, own, length) in enumerate(
             zip(course.places, given, turn_length(given), strict=True), start
@@ -54,7 +58,7 @@ def turns_of(weights: SchedulerWeights, courses: Sequence[Course], noisy: bool) 
     return Turns(
         packing,
         np.array(own_last),
-        Reading(lineup, whole.vectors[rows], whole.promise[rows], whole.times[rows], None),
+        ReadLineup(lineup, whole.vectors[rows], whole.promise[rows], whole.times[rows], None),
         *weights.tensor(np.array(counts, np.float32)).split(1, 1),
         reports=weights.tensor(np.concatenate([course.reports for course in courses])),
         are_verdicts=weights.tensor(decided & (packing.position == packing.lengths[packing.owner] - 1)),
