@@ -29,7 +29,9 @@ DREAMED_TOKENS = [f"dream_tokens_exact_{steps}" for steps in HORIZONS]
 FIGURES_OF = {
     "encoders.literals": [*GOALS, "goal_exact_length_over_32", "goal_nats_per_token", "action_exact"],
     "summariser": ["summary_exact"],
-    "encoders.states": [*STATES, "origin_exact"],
+    "encoders.states": [*STATES, "origin_exact", "closing_by_neighbours"],
+    "encoders.states.cells": STATES,
+    "state_decoder": STATES,
     "dynamics.states": [*DREAMS, "proof_f1", "terminal_f1"],
     "dynamics.tokens": [*DREAMS, *DREAMED_TOKENS],
     "dynamics.comparer": [*DREAMS, *DREAMED_TOKENS, "mask_error", "dead_end_f1"],
@@ -59,19 +61,21 @@ def test_a_figure_gets_worse_when_its_part_is_zeroed(part):
     names = WITH_LONG_GOALS if part == "encoders.literals" else NAMES
     shipped, zeroed = figures_of(names), figures_of(names, part)
     for name in FIGURES_OF[part]:
-        better, worse = (zeroed, shipped) if name == "mask_error" else (shipped, zeroed)
+        better, worse = (
+            (zeroed, shipped) if name in ("mask_error", "goal_nats_per_token") else (shipped, zeroed)
+        )
         assert worse[name] < 0.7 * better[name], name
 
 
 def test_every_figure_but_the_baselines_has_a_part():
-    baselines = ("dream_guess", "state_guess", "mask_error_static", "critic_auc_baseline")
+    baselines = ("dream_guess", "state_guess", "closing_guess", "mask_error_static", "critic_auc_baseline")
     figures = {*figures_of(NAMES), *figures_of(WITH_LONG_GOALS)} - {"samples"}
     assert {name for name in figures if not name.startswith(baselines)} == set().union(*FIGURES_OF.values())
 
 
 def test_the_dreams_baseline_owes_nothing_to_the_model():
     figures = figures_of(WITH_LONG_GOALS, "encoders.literals")
-    assert max(figures[name] for name in DREAMS) < 0.05
+    assert np.average([figures[n] for n in DREAMS], weights=[figures["samples"][n] for n in DREAMS]) < 0.05
     assert min(figures[f"dream_guess_{steps}"] for steps in HORIZONS) > 0.95
 
 

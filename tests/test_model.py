@@ -21,8 +21,8 @@ from d2p.model.graph import matrix_graph as graph
 from d2p.model.graph import weights as pricing
 from d2p.model.networks import Model, load_model
 from d2p.model.world import dynamics
-from d2p.model.world.decoding import decode
-from d2p.model.world.encoded_batch import by_itself
+from d2p.model.world.decoding import decode, decode_state_latent, state_latent
+from d2p.model.world.encoded_batch import EncodedBatch, by_itself
 from d2p.model.world.environment import DreamStepper, read_problems
 from d2p.paths import SHIPPED_MODEL
 from d2p.search.mcts.dreamed import single_judge
@@ -43,6 +43,8 @@ def test_the_shipped_model_meets_the_floors_on_problems_it_never_saw(model):
     assert min(figures[name] for name in ("goal_exact", "action_exact", "dream_tokens_exact_5")) >= 0.95
     assert figures["mask_error"] < figures["mask_error_static"] / 2
     assert figures["dream_exact_5"] >= 0.7
+    assert figures["goal_nats_per_token"] <= 30
+    assert min(figures["state_exact_12"], figures["state_exact_100"]) >= 0.9
     assert figures["terminal_f1"] >= 0.7
     assert all(figures["samples"][name] > 0 for name in figures if name != "samples")
 
@@ -128,6 +130,16 @@ def test_no_goal_of_a_wide_state_is_cut_off(model):
     latent = encoded.observe([0], [state])[0]
     assert len(latent.vectors) == 1 + len(state.slots) > 300
     assert decode(encoded, 0, latent.slots) == [by_itself(slot.literal) for slot in state.slots]
+
+
+def test_a_states_goals_are_read_from_its_latent_with_nothing_else_of_it_at_hand(model):
+    matrix, _, states = proof_states("sets/distributive")
+    state = max(states, key=lambda state: len(state.slots))
+    encoded = read_problems(model, [matrix])
+    latent = state_latent(encoded, encoded.observe([0], [state])[0])
+    reader = EncodedBatch(copy.deepcopy(model), [matrix])  # Its memory is empty.
+    del reader.world.encoders
+    assert decode_state_latent(reader, 0, latent) == [by_itself(slot.literal) for slot in state.slots]
 
 
 def test_a_problem_too_large_for_the_world_model_is_refused_by_name(model):

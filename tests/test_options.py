@@ -130,7 +130,7 @@ def test_each_way_to_dream_teaches_the_behaviour_something_else(tmp_path, proble
     choices += [{"objective": name} for name in ("reinforce", "q", "td", "advantage")]
     learned = set()
     for number, choice in enumerate(choices):
-        config = changed(load_preset(preset), "dream", horizon=3, **choice)
+        config = changed(load_preset(preset), "dream", horizon=12, **choice)
         run = new_run(tmp_path / str(number), config, problems, start_from=str(SHIPPED_MODEL))
         trainer = Trainer(run, InlineExecutor())
         trainer._start_dataset()

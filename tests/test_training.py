@@ -4,7 +4,6 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import d2p
-from d2p.measure.generalisation import compare_arms
 from d2p.model.networks import load_model
 from d2p.paths import SHIPPED_MODEL
 from d2p.training import learner
@@ -14,7 +13,7 @@ from d2p.training.loop import Trainer
 from d2p.training.presets import load_preset, preset_names
 from d2p.training.replay import ReplayBuffer, Solution
 from d2p.training.snapshot import read_snapshot
-from d2p.training.tasks import Tasks, split_problems
+from d2p.training.tasks import split_problems
 from tests.runs import changed, history
 
 
@@ -170,14 +169,6 @@ def test_every_preset_loads_and_bad_settings_are_named(tmp_path):
 def test_a_preset_builds_on_another_and_may_come_from_windows(tmp_path):
     (tmp_path / "mine.toml").write_text('preset = "quick"\r\n[queries]\r\npriced = 5\r\n', "utf-8-sig")
     assert load_preset(str(tmp_path / "mine.toml")) == changed(load_preset("quick"), "queries", priced=5)
-
-
-def test_the_arms_of_the_claims_get_equal_updates_and_real_steps(problems, preset):
-    config = changed(load_preset(preset, iterations=2), "queries", priced=0, mcts=0, greedy=12, real_steps=15)
-    tasks = Tasks(d2p.data.sets.open_set(problems), 20)
-    rows = compare_arms(config, problems, problems, [tasks.get(name) for name in tasks.names[:4]], "abc", 1)
-    assert [row["updates"] for row in rows] == [2, 4] * 3
-    assert np.ptp([row["real steps"] for row in rows[1::2]]) <= 2
 
 
 def test_unreadable_problems_are_passed_over_unless_there_is_nothing_else(tmp_path, trained, preset, caplog):

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from d2p.cli.arguments import (
     SET_HELP,
@@ -19,6 +20,12 @@ from d2p.cli.arguments import (
 from d2p.cli.evaluating import register_table
 from d2p.cli.tables import print_figures
 from d2p.errors import InputError
+
+if TYPE_CHECKING:
+    from d2p.training.tasks import Task
+
+_PLOT_HELP = "for the plot, as SVG (default: in the workspace's results)"
+_TRAINING_PROBLEMS = 600
 
 
 def register(commands: Commands) -> None:
@@ -63,7 +70,17 @@ def register(commands: Commands) -> None:
     parser.add_argument("--train", required=True, metavar="SET", help="what the short runs learn from")
     parser.add_argument("--preset", default="claims", metavar="P", help="their settings")
     parser.add_argument("--seeds", type=positive_int, default=3, metavar="N")
-    parser.add_argument("--arms", default="abc", help="a: dreaming; b: no dreaming; c: no world model")
+    parser.add_argument(
+        "--arms", default="abc", help="a: dreaming; b: no dreams; c: b with ten times the real steps"
+    )
+    parser.add_argument("--plot", type=Path, metavar="FILE", help=_PLOT_HELP)
+    parser = add(dreams, None)
+    parser.add_argument("--train", required=True, metavar="SET", help="the problems to dream of")
+    parser.add_argument("--preset", default="dreams", metavar="P", help="how to dream and to learn")
+    parser = add(latents, 200)
+    parser.add_argument("--train", required=True, metavar="SET", help="what the copies of the VAE learn from")
+    parser.add_argument("--updates", type=positive_int, default=150, metavar="N", help="for each budget")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help=_PLOT_HELP)
     parser = add(schedulers, 200)
     parser.add_argument("more", nargs="*", metavar="SET", help="further sets")
     parser.add_argument("--time", type=positive_float, default=1, metavar="S", help="for each search")
@@ -84,6 +101,26 @@ def _sample(options: Options) -> dict[str, Path]:
 
     announce_compilation()
     return sample_of(open_set(options.set), options.problems)
+
+
+def _tasks(problems: dict[str, Path]) -> "list[Task]":
+    from d2p.training.tasks import Tasks
+
+    if not (tasks := list(filter(None, map(Tasks(problems, cached=1).get, problems)))):
+        raise InputError("no problem of the set suits the world model")
+    return tasks
+
+
+def _plot_file(options: Options, name: str) -> Path:
+    """Made ready before the long part, so that a bad place is refused at once."""
+    from d2p.data.sets import short_name
+    from d2p.system.workspace import results_folder
+
+    file: Path = options.plot or results_folder() / short_name(options.set) / f"{name}.svg"
+    if file.is_dir() or file.suffix != ".svg":
+        raise InputError(f"--plot takes the name of a file that ends in .svg, not {file}")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return file
 
 
 def loading(options: Options) -> int:
@@ -151,20 +188,60 @@ def planners(options: Options) -> None:
 
 
 def claims(options: Options) -> None:
-    """Is dreaming faster than the real calculus, and does it help on unseen problems?"""
-    from d2p.measure.generalisation import ARMS, compare_arms
+    """Is dreaming faster than the real calculus, and does it save real steps?"""
+    from d2p.executor import open_executor
+    from d2p.measure.generalisation import ARMS, learning_curve, plotted, savings
     from d2p.measure.planning import simulation_speeds
+    from d2p.model.networks import load_model
+    from d2p.system.files import write_atomically
+    from d2p.training.presets import load_preset
+
+    if not options.arms or set(options.arms) - set(ARMS):
+        raise InputError("--arms takes some of the letters a, b and c")
+    config, model, plot = (
+        load_preset(options.preset),
+        load_model(options.model),
+        _plot_file(options, "claims"),
+    )
+    unseen, sets = _tasks(_sample(options)), (options.train, options.set)
+    with open_executor() as executor:
+        arms = sorted(set(options.arms))
+        curves = [learning_curve(config, arm, options.seeds, sets, unseen, executor) for arm in arms]
+    figures = {
+        "speed": simulation_speeds(model, [task.matrix for task in unseen[:30]], 256),
+        "generalisation": [row for curve in curves for row in curve.rows(len(unseen))],
+        "real steps saved": [savings(curves[0], other) for other in curves[1:] if "a" in arms],
+    }
+    print_figures(figures | {"plot": str(plot)}, options.json)
+    write_atomically(plot, plotted(curves, len(unseen)))
+
+
+def dreams(options: Options) -> None:
+    """Problems proved by fresh prices that learn only in a frozen model's dreams."""
+    from d2p.data.sets import open_set
+    from d2p.measure.dreams_alone import taught_by_dreams
     from d2p.model.networks import load_model
     from d2p.training.presets import load_preset
     from d2p.training.tasks import Tasks
 
-    if not options.arms or set(options.arms) - set(ARMS):
-        raise InputError("--arms takes some of the letters a, b and c")
-    config, problems = load_preset(options.preset), _sample(options)
-    unseen = list(filter(None, map(Tasks(problems, cached=1).get, problems)))
-    speed = simulation_speeds(load_model(options.model), [task.matrix for task in unseen[:30]], 256)
-    arms = compare_arms(config, options.train, options.set, unseen, options.arms, options.seeds)
-    print_figures({"speed": speed, "generalisation": arms}, options.json)
+    config, model = load_preset(options.preset), load_model(options.model)
+    tasks = Tasks(open_set(options.train), config.cached_problems)
+    print_figures(list(taught_by_dreams(model, config, tasks, _tasks(_sample(options)))), options.json)
+
+
+def latents(options: Options) -> None:
+    """Goals decoded exactly, against the nats that a token's latent carries."""
+    from d2p.data.sets import open_set
+    from d2p.measure.evaluation import sample_of
+    from d2p.measure.token_rate import accuracy_by_rate, plotted
+    from d2p.model.networks import load_model
+    from d2p.system.files import write_atomically
+
+    model, plot, unseen = load_model(options.model), _plot_file(options, "latents"), _tasks(_sample(options))
+    train = _tasks(sample_of(open_set(options.train), _TRAINING_PROBLEMS))
+    rows = accuracy_by_rate(model, train, unseen, options.updates)
+    print_figures({"accuracy": rows, "plot": str(plot)}, options.json)
+    write_atomically(plot, plotted(rows))
 
 
 def compare(options: Options) -> None:

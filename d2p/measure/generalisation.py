@@ -1,42 +1,61 @@
-"""Does dreaming help? Short runs that differ only in that, judged on problems they never saw."""
+"""Does dreaming save real steps? Short runs with it and without, judged on problems that they never saw."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from d2p.budget import Budget
 from d2p.engines.tableau.episodes import checked_proof
 from d2p.engines.tableau.kernel import Kernel
-from d2p.executor import open_executor
+from d2p.errors import InputError
+from d2p.executor import Executor
+from d2p.measure.plot import curves_as_svg
 from d2p.measure.proving import priced_proof
 from d2p.model.networks import Model
 from d2p.search.mcts.dreamed import judge_real
 from d2p.search.rollouts import play
 from d2p.training.attempts import encode_tasks
-from d2p.training.config import LossWeights, TrainConfig
+from d2p.training.config import TrainConfig, merged, validated
 from d2p.training.launch import new_run
 from d2p.training.loop import Trainer
 from d2p.training.tasks import Task
 
-ARMS = {"a": "dreaming", "b": "world model's losses, no dreaming", "c": "neither"}
-_MODEL_FREE_LOSSES = ("price", "imitation", "value")
+ARMS = {"a": "dreaming", "b": "no dreams", "c": "no dreams, ten times the real steps"}
+PRICED_INFERENCES = 1_000
+_MORE_REAL_STEPS = {"b": 1, "c": 10}
 _PROBLEMS_AT_ONCE, _STEP_LIMIT = 50, 24
-_PRICED_INFERENCES = 1_000
+_POINTS = 8
+_SHORTEST_SEARCHES = 5  # On average, so that an arm is given problems enough for its real steps.
+
+
+class LearningCurve(NamedTuple):
+    arm: str
+    updates: list[int]
+    real_steps: np.ndarray  # [points], the mean over seeds
+    proved: np.ndarray  # [seeds, points]
+
+    def rows(self, of: int) -> list[dict[str, Any]]:
+        return [
+            {"arm": f"({self.arm}) {ARMS[self.arm]}", "real steps": round(steps), "updates": updates}
+            | {"priced, by seed": proved.tolist(), "priced, mean": round(float(proved.mean()), 1), "of": of}
+            for updates, steps, proved in zip(self.updates, self.real_steps, self.proved.T, strict=True)
+        ]
 
 
 def arm_config(config: TrainConfig, arm: str, seed: int) -> TrainConfig:
+    """An arm with no dreams needs no world model, and spends all its real steps on priced search."""
+    if config.iterations is None or config.queries.real_steps is None or config.stages:
+        raise InputError("the preset must set iterations and queries.real_steps, and have no stages")
     changes: dict[str, Any] = {"seed": seed}
     if arm != "a":
-        changes["dream"] = config.dream.model_copy(update={"mode": "off"})
-    if arm == "c":
-        changes["losses"] = LossWeights(
-            **{name: w * (name in _MODEL_FREE_LOSSES) for name, w in config.losses}
-        )
-    return config.model_copy(update=changes)
+        steps = _MORE_REAL_STEPS[arm] * config.queries.real_steps
+        queries = {"real_steps": steps, "priced": steps // _SHORTEST_SEARCHES + 1}
+        changes |= {"model": {"world": False}, "queries": queries}
+    return validated(merged(config.model_dump(), changes), "the preset")
 
 
 def proved_by_actor(model: Model, tasks: Sequence[Task]) -> int:
@@ -55,45 +74,56 @@ def proved_by_actor(model: Model, tasks: Sequence[Task]) -> int:
     return proved
 
 
-def proved_by_prices(model: Model, task: Task, inferences: int) -> bool:
-    return priced_proof(model, task.matrix, Budget(inferences=inferences)) is not None
+def proved_by_prices(model: Model | None, tasks: Sequence[Task]) -> int:
+    """With no model, by unguided search."""
+    return sum(priced_proof(model, t.matrix, Budget(inferences=PRICED_INFERENCES)) is not None for t in tasks)
 
 
-def compare_arms(
-    config: TrainConfig, problems: str, valid: str, unseen: Sequence[Task], arms: str, seeds: int
-) -> list[dict[str, Any]]:
-    rows = []
-    for arm in arms:
-        runs = [
-            list(_learning_curve(arm_config(config, arm, seed), problems, valid, unseen))
-            for seed in range(seeds)
-        ]
-        for stage in zip(*runs, strict=True):
-            real_steps, updates, *counts = np.array(stage).T
-            row = {
-                "arm": f"({arm}) {ARMS[arm]}",
-                "real steps": round(real_steps.mean()),
-                "updates": int(updates[0]),
-            }
-            for judge, proved in zip(("actor", "priced"), counts, strict=True):
-                row |= {
-                    f"{judge}, by seed": proved.tolist(),
-                    f"{judge}, mean": round(float(proved.mean()), 1),
-                }
-            rows.append(row | {"of": len(unseen)})
-    return rows
+def learning_curve(
+    config: TrainConfig,
+    arm: str,
+    seeds: int,
+    sets: tuple[str, str],
+    unseen: Sequence[Task],
+    executor: Executor,
+) -> LearningCurve:
+    """`sets` are the one to learn from, and the one that `unseen` comes from."""
+    runs = np.array([_points(arm_config(config, arm, seed), sets, unseen, executor) for seed in range(seeds)])
+    return LearningCurve(arm, runs[0, :, 0].tolist(), runs[:, :, 1].mean(0), runs[:, :, 2])
 
 
-def _learning_curve(
-    config: TrainConfig, problems: str, valid: str, unseen: Sequence[Task]
-) -> Iterator[tuple[int, int, int, int]]:
-    """Real steps, updates and problems proved: halfway through the iterations, and at the end."""
-    iterations = config.iterations or 2
-    with tempfile.TemporaryDirectory() as scratch, open_executor() as executor:
-        trainer = Trainer(new_run(Path(scratch) / "run", config, problems, valid), executor)
-        for iteration in range(1, iterations + 1):
+def _points(
+    config: TrainConfig, sets: tuple[str, str], unseen: Sequence[Task], executor: Executor
+) -> list[tuple[int, int, int]]:
+    """Updates of the prices, real steps and problems proved, at iterations spread on a logarithmic scale."""
+    last, points = config.iterations or 1, []
+    judged = np.geomspace(max(1, last / 10), last, _POINTS).round()
+    with tempfile.TemporaryDirectory() as scratch:
+        trainer = Trainer(new_run(Path(scratch) / "run", config, *sets), executor)
+        for iteration in range(1, last + 1):
             line = trainer.iterate()
-            if iteration in (iterations // 2, iterations):
-                model = trainer.learner.average
-                priced = sum(proved_by_prices(model, task, _PRICED_INFERENCES) for task in unseen)
-                yield line["real_steps"], line["step"], proved_by_actor(model, unseen), priced
+            if iteration in judged:
+                updates = line["step"] * (1 + config.price_steps)
+                points.append(
+                    (updates, line["real_steps"], proved_by_prices(trainer.learner.average, unseen))
+                )
+    return points
+
+
+def savings(dreaming: LearningCurve, other: LearningCurve) -> dict[str, Any]:
+    """The real steps at the first point from which on dreaming is as good as the other arm's end."""
+    final, means = other.proved[:, -1].mean(), dreaming.proved.mean(0)
+    row = {
+        "against": ARMS[other.arm],
+        "proved": round(final, 1),
+        "its real steps": round(other.real_steps[-1]),
+    }
+    needed = [steps for point, steps in enumerate(dreaming.real_steps) if means[point:].min() >= final]
+    if not needed:
+        return row | {"dreaming's": None, "share": None}
+    return row | {"dreaming's": round(needed[0]), "share": round(needed[0] / other.real_steps[-1], 3)}
+
+
+def plotted(curves: Sequence[LearningCurve], of: int) -> bytes:
+    lines = {ARMS[curve.arm]: (curve.real_steps, curve.proved) for curve in curves}
+    return curves_as_svg(lines, "real steps", f"held-out problems proved, of {of:,}", "log")

@@ -9,9 +9,10 @@ from d2p.model.networks import Model
 from d2p.search.planners import planner_named
 
 
-def priced_proof(model: Model, matrix: Matrix, budget: Budget) -> list[int] | None:
-    """The actions of a checked proof."""
-    planner = planner_named("priced", Setup(LearnedPolicy(model.structure.numpy_encoder())))
+def priced_proof(model: Model | None, matrix: Matrix, budget: Budget) -> list[int] | None:
+    """The actions of a checked proof. With no model, the search is unguided."""
+    setup = Setup(LearnedPolicy(model.structure.numpy_encoder())) if model else Setup()
+    planner = planner_named("priced" if model else "unguided", setup)
     if not isinstance(outcome := planner.search(matrix, budget), Refuted):
         return None
     checked_proof(matrix, outcome.actions, budget)

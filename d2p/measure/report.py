@@ -16,11 +16,19 @@ from d2p.engines.tableau.state import Role, Slot, State
 from d2p.logic.terms import Literal
 from d2p.measure.copying import copied_literal, copying_model
 from d2p.measure.dreamed_proofs import Policy, actor, at_random, dreamed_proofs, is_real
+from d2p.measure.neighbours import ClosedGoal, closed_goal, votes_right
 from d2p.measure.samples import Episode, sample_episodes, wide_states
 from d2p.model.networks import Model
 from d2p.model.world.actions import offered
 from d2p.model.world.behaviour import value_logits
-from d2p.model.world.decoding import decode, decode_summaries, named_slots, summarise
+from d2p.model.world.decoding import (
+    decode,
+    decode_drawn,
+    decode_state_latent,
+    decode_summaries,
+    state_latent,
+    summarise,
+)
 from d2p.model.world.dynamics import dream_step
 from d2p.model.world.encoded_batch import EncodedBatch, by_itself
 from d2p.model.world.environment import imagine, read_problems
@@ -78,6 +86,7 @@ class Report:
         self._seen: dict[str, list[float]] = defaultdict(list)
         self._endings: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
         self._critic: list[tuple[int, bool, float, int, int]] = []
+        self._closed: list[ClosedGoal] = []
         self._counts = {"problems": 0, "episodes": 0, "episodes_cut_for_size": 0}
         self._copying = copying_model()
         torch.manual_seed(seed)
@@ -101,6 +110,8 @@ class Report:
             self._masks(encoded, episode.states, latents)
             self._predict_endings(encoded, episode, latents)
             self._dream(encoded, copying, episode, latents)
+            if episode.kind == "proof":
+                self._note_closings(matrix, episode, latents)
             if proof is not None and episode.kind != "random":
                 self._judge(encoded, episode, latents, proof)
             self._counts["episodes"] += 1
@@ -109,8 +120,9 @@ class Report:
 
     def figures(self) -> dict[str, Any]:
         """A figure with no sample is left out."""
-        figures = {name: float(np.mean(values)) for name, values in self._seen.items() if values}
-        samples = {name: len(self._seen[name]) for name in figures}
+        seen = self._seen | votes_right(self._closed)
+        figures = {name: float(np.mean(values)) for name, values in seen.items() if values}
+        samples = {name: len(seen[name]) for name in figures}
         for name, pairs in self._endings.items():
             if happened := sum(truth for truth, _ in pairs):
                 figures[name], samples[name] = float(f1_score(*np.array(pairs).T)), happened
@@ -142,17 +154,16 @@ class Report:
         literal_codes = encoded.encode([0] * len(goals), goals)
         self._seen["goal_nats_per_token"] += literal_codes.posterior.divergence().tolist()
         for goal, exact in zip(
-            goals, self._compare("goal_exact", decode(encoded, 0, literal_codes.slots), goals), strict=True
+            goals, self._compare("goal_exact", decode_drawn(encoded, literal_codes), goals), strict=True
         ):
             span = next(name for name, longest in _LENGTHS.items() if len(goal.atom) <= longest)
             self._seen[f"goal_exact_length_{span}"].append(exact)
         self._compare(
             "summary_exact", decode_summaries(encoded, 0, summarise(encoded, literal_codes.slots)), goals
         )
-        encoded.embed_clauses()
         for action in {a for episode in episodes for a in episode.actions if a < matrix.first_reduction}:
             clause = matrix.clause_of(action)
-            decoded = decode(encoded, 0, encoded.clauses[0, clause], as_clause=True)
+            decoded = decode_drawn(encoded, encoded.embed_clauses([(0, clause)]), as_clause=True)
             self._seen["action_exact"].append(tuple(decoded) == matrix.form.clauses[clause].literals)
 
     def _masks(self, encoded: EncodedBatch, states: Sequence[State], latents: Sequence[LatentState]) -> None:
@@ -182,12 +193,17 @@ class Report:
     def _read_state(self, encoded: EncodedBatch, real: State, count: int) -> None:
         """A goal that repeats counts once, or naming the commonest would score well."""
         latent = encoded.observe([0], [real])[0]
-        named = reversed([*zip(real.slots, named_slots(encoded, latent), strict=True)])
-        read = {
-            by_itself(slot.literal): latent.slots[index] for slot, index in named if slot.role == Role.GOAL
-        }
-        self._compare(f"state_exact_{count}", decode(encoded, 0, list(read.values())), read)
-        self._seen[f"state_guess_{count}"] += [index == 0 for index in range(len(read))]
+        goals = {by_itself(s.literal): index for index, s in enumerate(real.slots) if s.role == Role.GOAL}
+        read = decode_state_latent(encoded, 0, state_latent(encoded, latent)[list(goals.values())])
+        self._compare(f"state_exact_{count}", read, goals)
+        origins = [encoded.matrices[0].literals[real.slots[index].origin] for index in goals.values()]
+        self._compare(f"state_guess_{count}", list(map(by_itself, origins)), goals)
+
+    def _note_closings(self, matrix: Matrix, episode: Episode, latents: Sequence[LatentState]) -> None:
+        """Each distinct goal of a proof, with the narrow part of its slot's latent."""
+        steps = zip(episode.states[1:], latents[1:], episode.actions[1:], strict=False)
+        goals = {by_itself(real.slots[0].literal): (seen.vectors[1].numpy(), a) for real, seen, a in steps}
+        self._closed += [closed_goal(self._counts["problems"], matrix, g, *how) for g, how in goals.items()]
 
     def _dream(
         self, encoded: EncodedBatch, copying: EncodedBatch, episode: Episode, latents: Sequence[LatentState]

@@ -17,14 +17,16 @@ from d2p.model.graph.instance_head import InstanceHead, instance_head_shapes
 from d2p.model.graph.weights import GraphWeights
 from d2p.model.scheduler.weights import SchedulerWeights
 from d2p.model.world.comparer import Comparer
+from d2p.model.world.contents import ContentDecoder
 from d2p.model.world.distributions import codebook
 from d2p.model.world.embedders import Decoder, LiteralEncoder, Summariser, TokenTransformer
 from d2p.model.world.layers import mlp
 from d2p.model.world.recurrent import Recurrent
 from d2p.model.world.shapes import CODE_WIDTH
-from d2p.model.world.state_embedder import SlotTransformer
+from d2p.model.world.state_embedder import SlotTransformer, StateEncoder
 
 META_FEATURES = ("goals", "depth", "lemmas", "variables", "tokens")
+_PARTS_SINCE_FORMAT_4 = (".encoders.states.cells.", ".state_decoder.", ".comparer.differs.")
 
 
 class Encoders(nn.Module):
@@ -33,7 +35,7 @@ class Encoders(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.literals = LiteralEncoder(config)
-        self.states = SlotTransformer(config)
+        self.states = StateEncoder(config)
 
 
 class Dynamics(nn.Module):
@@ -81,6 +83,7 @@ class WorldModel(nn.Module):
         self.dynamics = Dynamics(config)
         self.heads = Heads(config)
         self.behaviour = Behaviour(config)
+        self.state_decoder = ContentDecoder(config)
 
 
 class Model(nn.Module):
@@ -108,12 +111,18 @@ class Model(nn.Module):
         return Checkpoint(self.config.model_dump(), weights)
 
 
+def is_of_a_later_part(name: str) -> bool:
+    """Older checkpoints lack these weights. Untrained, they change nothing that those could do."""
+    return any(part in name for part in _PARTS_SINCE_FORMAT_4)
+
+
 def load_model(path: str | os.PathLike[str] | None = None) -> Model:
     """Loads a checkpoint or a run folder; by default, the shipped model."""
     checkpoint = read_checkpoint(path).own()
     try:
         model = Model(ModelConfig(**checkpoint.config))
-        model.load_state_dict({name: torch.tensor(w) for name, w in checkpoint.weights.items()})
+        later = {name: 0 * w for name, w in model.state_dict().items() if is_of_a_later_part(name)}
+        model.load_state_dict(later | {name: torch.tensor(w) for name, w in checkpoint.weights.items()})
     except (ValidationError, RuntimeError):
         raise InputError(f"the weights in {path} do not fit its config") from None
     return model.eval().requires_grad_(False)

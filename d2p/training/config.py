@@ -47,13 +47,16 @@ class LossWeights(ConfigTable):
     goal: NonNegativeFloat = 1.0
     action: NonNegativeFloat = 0.5
     summary: NonNegativeFloat = 0.5
-    token_kl: NonNegativeFloat = 0.0002
+    token_kl: NonNegativeFloat = 0.01  # On the nats above `token_nats`, and so is `state_goal_kl`.
     state: NonNegativeFloat = 0.1
     state_kl: NonNegativeFloat = 0.0002
+    state_goal: NonNegativeFloat = 0.5
+    state_goal_kl: NonNegativeFloat = 0.003
     reward: NonNegativeFloat = 0.5
     discount: NonNegativeFloat = 0.5
     mask: NonNegativeFloat = 1.0
     identity: NonNegativeFloat = 1.0
+    differs: NonNegativeFloat = 1.0
     meta: NonNegativeFloat = 0.1
     binding: NonNegativeFloat = 1.0
     next_goal: NonNegativeFloat = 1.0
@@ -94,6 +97,8 @@ class ReplayConfig(ConfigTable):
     proofs: PositiveInt = 50_000
     attempts: PositiveInt = 8_000
     proof_share: Share = 0.75
+    false_dreams: PositiveInt = 1_000
+    false_dream_share: Share = 0.2
     first_problems: NonNegativeInt = 200
     first_at_once: PositiveInt = 200  # Before the first iteration, and then in each.
     first_inferences: NonNegativeInt = 20_000  # Of unguided search; 0 starts from random play alone.
@@ -108,7 +113,10 @@ class DreamConfig(ConfigTable):
     every: PositiveInt = 4  # Updates of the world model per dream.
     workers: PositiveInt = 2
     problems: PositiveInt = 6
-    horizon: PositiveInt = 4
+    unsolved_share: Share = 0.5  # Of those, dreamed from their start. The rest go on from the replay.
+    rollouts: PositiveInt = 3  # From each state.
+    horizon: PositiveInt = 24
+    temperature: PositiveFloat = 0.5
     trace: Share = 0.9
     entropy: NonNegativeFloat = 0.01
     anchor: NonNegativeFloat = 1.0
@@ -172,10 +180,12 @@ class TrainConfig(ConfigTable):
     batch_problems: PositiveInt = 10
     price_steps: NonNegativeInt = 0  # Updates of the prices alone, before each of the train steps.
     price_batch_problems: PositiveInt = 16
+    price_smoothing: Share = 0.0  # Keeps prices that learn from few proofs from ruling out other choices.
     unroll: PositiveInt = 3
     longest_literal: int = Field(64, gt=0, le=256)  # Longer ones are rare, and cost their square.
     learning_rate: PositiveFloat = 0.004
-    structure_learning_rate: PositiveFloat = 0.003
+    structure_learning_rate: NonNegativeFloat = 0.003  # 0 leaves the prices as they are.
+    token_nats: NonNegativeFloat = 26.0  # What a token's latent may carry for free.
     weight_decay: NonNegativeFloat = 0.05
     averaging: Share = 0.005  # Checkpoints and queries use a running average of the weights.
     validate_every: PositiveInt = 5

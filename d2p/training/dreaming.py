@@ -1,75 +1,115 @@
-"""The behaviour model learns in the latent environment, from states that were really seen."""
+"""The actor, the critic and the prices learn from dreamed episodes, and each dreamed proof is replayed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, pad
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from d2p.model.networks import Behaviour
 from d2p.model.world.behaviour import options_of, value_logits
 from d2p.model.world.encoded_batch import EncodedBatch
-from d2p.model.world.environment import imagine
-from d2p.model.world.latent import LatentState
-from d2p.model.world.layers import MASKED
+from d2p.model.world.environment import first_states
 from d2p.rl.fitted_q import q_logits, q_targets
 from d2p.rl.policy_gradient import actor_loss, entropy, step_weights
 from d2p.rl.returns import lambda_returns, trace_of
 from d2p.training.batches import Window
 from d2p.training.config import DreamConfig, TrainConfig
+from d2p.training.dreamed_episodes import DreamPosition, Dreams, dream_episodes
 from d2p.training.losses import binary_loss
+from d2p.training.replay import ReplayBuffer
+from d2p.training.replaying import DreamFindings, replayed
+from d2p.training.tasks import Task, Tasks
 
 
-class Dreams(NamedTuple):
-    """B dreams of up to T steps, which come to N steps in all."""
-
-    rewards: Tensor  # [T, B]
-    discounts: Tensor  # [T, B]
-    values: Tensor  # [T + 1, B], by the slow critic
-    places: tuple[np.ndarray, np.ndarray]  # Each step's time and dream.
-    policies: Tensor  # [N, most actions] log-probabilities
-    picks: Tensor  # [N]
-    logits: Tensor  # [N], the critic's
+def unsolved_tasks(tasks: Tasks, replay: ReplayBuffer, count: int, rng: np.random.Generator) -> list[Task]:
+    """Of those with no tableau proof yet, or else of all. One that does not suit the model is left out."""
+    solved = {key.partition(" ")[2] for key in replay.solutions}
+    names = [name for name in tasks.names if name not in solved] or tasks.names
+    drawn = rng.choice(len(names), min(count, len(names)), replace=False)
+    return list(filter(None, [tasks.get(names[index]) for index in drawn]))
 
 
-def dream_losses(
+def dream_and_replay(
     encoded: EncodedBatch,
+    tasks: Sequence[Task],
+    unsolved: int,
     windows: Sequence[Window],
-    behaviour: Behaviour,
-    slow: Behaviour,
+    behaviours: tuple[Behaviour, Behaviour],
     config: TrainConfig,
     rng: np.random.Generator,
-) -> tuple[Tensor, dict[str, float]] | None:
-    """The loss of one dream from each of the windows' open states, and figures about them."""
+) -> tuple[Tensor, dict[str, float], list[DreamFindings]] | None:
+    """The loss, figures, and what the replays found. A proof that turns out false earns no reward.
+
+    Dreams begin at each window's first state, and at the start of the last `unsolved` tasks.
+    """
+    behaviour, windows = behaviours[0], [window for window in windows if window.states[0].legal]
+    with torch.no_grad():
+        encoded.embed_clauses()
+        seen = (
+            encoded.observe([w.problem for w in windows], [w.states[0] for w in windows]) if windows else []
+        )
     starts = [
-        (w.problem, *seen) for w in windows for seen in zip(w.states, w.returns, strict=True) if seen[0].legal
+        DreamPosition(s, w.states[0].legal, tuple(w.before)) for s, w in zip(seen, windows, strict=True)
+    ]
+    starts += [
+        DreamPosition(*first, ()) for first in first_states(encoded, range(len(tasks) - unsolved, len(tasks)))
     ]
     if not starts:
         return None
-    problems, real, real_returns = zip(*starts, strict=True)
-    with torch.no_grad():
-        encoded.embed_clauses()
-        states = encoded.observe(problems, real)
-    anchor = binary_loss(value_logits(behaviour, states), real_returns)
-    dreams = _dream(encoded, states, [state.legal for state in real], behaviour, slow, config, rng)
-    losses = (
-        _fitted_q(dreams) if config.dream.behaviour == "fitted_q" else _actor_critic(dreams, config.dream)
+    dreams = dream_episodes(
+        encoded,
+        starts,
+        lambda *offers: options_of(encoded, *offers).policy(behaviour),
+        behaviours,
+        config,
+        rng,
     )
-    figures = losses | {
+    if dreams is None:
+        return None
+    findings = [
+        replayed(task, {proof.end.line for proof in dreams.proofs if proof.end.state.problem == problem})
+        for problem, task in enumerate(tasks)
+    ]
+    are_real = [proof.end.line in findings[proof.end.state.problem].proofs for proof in dreams.proofs]
+    for proof, is_real in zip(dreams.proofs, are_real, strict=True):
+        dreams.rewards[proof.step, proof.dreamers] *= is_real
+    loss, figures = behaviour_loss(dreams, config.dream, is_anchored=True)
+    if windows:
+        anchor = binary_loss(value_logits(behaviour, seen), [window.returns[0] for window in windows])
+        loss = loss + config.dream.anchor * anchor
+    return loss, figures | ({"dream_real": float(np.mean(are_real))} if are_real else {}), findings
+
+
+def behaviour_loss(
+    dreams: Dreams, config: DreamConfig, is_anchored: bool = False
+) -> tuple[Tensor, dict[str, float]]:
+    """Also figures about the dreams.
+
+    A critic that `is_anchored` to the replay, which favours proofs, expects too much of a dream. Every
+    action taken would be punished, so the actor's baseline is then scaled to the dreams' mean return.
+    """
+    losses = (
+        _fitted_q(dreams) if config.behaviour == "fitted_q" else _actor_critic(dreams, config, is_anchored)
+    )
+    means = losses | {
         "entropy": entropy(dreams.policies).mean(),
-        "return": lambda_returns(*dreams[:3], config.dream.trace)[0].clamp(0, 1).mean(),
-        "proved": (dreams.rewards > 0.5).any(0).float().mean(),
+        "return": lambda_returns(*dreams[:3], config.trace)[0].clamp(0, 1).mean(),
     }
-    return sum(losses.values(), config.dream.anchor * anchor), {
-        f"dream_{k}": v.item() for k, v in figures.items()
-    }
+    figures = {f"dream_{name}": mean.item() for name, mean in means.items()}
+    figures["dream_proved"] = sum(len(proof.dreamers) for proof in dreams.proofs) / dreams.rewards.shape[1]
+    return torch.stack(list(losses.values())).sum(), figures
 
 
-def _actor_critic(dreams: Dreams, config: DreamConfig) -> dict[str, Tensor]:
+def _actor_critic(dreams: Dreams, config: DreamConfig, is_anchored: bool) -> dict[str, Tensor]:
     baselines = torch.zeros_like(dreams.rewards)
-    baselines[dreams.places] = dreams.logits.detach().sigmoid()
+    expected = dreams.logits.detach().sigmoid()
+    if is_anchored:
+        expected = (
+            expected * lambda_returns(*dreams[:3], 1.0)[dreams.places].mean() / (expected.mean() + 1e-6)
+        )
+    baselines[dreams.places] = expected
     weights = step_weights(config.objective, *dreams[:3], baselines, config.trace)
     targets = lambda_returns(*dreams[:3], trace_of(config.target, config.trace)).clamp(0, 1)
     return {
@@ -82,53 +122,3 @@ def _fitted_q(dreams: Dreams) -> dict[str, Tensor]:
     """The critic is Q's maximum and the actor its ranking, so every planner can read the result."""
     taken = q_logits(dreams.logits, dreams.policies).gather(1, dreams.picks[:, None])[:, 0]
     return {"q": binary_cross_entropy_with_logits(taken, q_targets(*dreams[:3])[dreams.places].clamp(0, 1))}
-
-
-def _dream(
-    encoded: EncodedBatch,
-    states: Sequence[LatentState],
-    legal: Sequence[Sequence[int]],
-    behaviour: Behaviour,
-    slow: Behaviour,
-    config: TrainConfig,
-    rng: np.random.Generator,
-) -> Dreams:
-    rewards, discounts, values = encoded.symbols.new_zeros(3, config.dream.horizon + 1, len(states))
-    dreamers, steps = np.arange(len(states)), []
-    for step in range(config.dream.horizon):
-        policy = options_of(encoded, states, legal).policy(behaviour).float()
-        picks = _picks(policy.detach().cpu().numpy(), legal, config.dream, rng)
-        steps.append((np.full_like(dreamers, step), dreamers, picks, policy, value_logits(behaviour, states)))
-        dreamed = imagine(
-            encoded, [(s, actions[pick]) for s, actions, pick in zip(states, legal, picks, strict=True)]
-        )
-        rewards[step, dreamers] = dreamed.rewards.float()
-        going = [index for index, actions in enumerate(dreamed.legal) if actions]
-        if not going:
-            break
-        dreamers = dreamers[going]
-        states, legal = [dreamed.states[i] for i in going], [dreamed.legal[i] for i in going]
-        discounts[step, dreamers] = config.discount * dreamed.continues[going].float()
-        values[step + 1, dreamers] = value_logits(slow, states).float().sigmoid()
-
-    times, owners, chosen, policies, logits = zip(*steps, strict=True)
-    widest = max(policy.shape[1] for policy in policies)
-    return Dreams(
-        rewards[:-1],
-        discounts[:-1],
-        values,
-        (np.concatenate(times), np.concatenate(owners)),
-        torch.cat([pad(policy, (0, widest - policy.shape[1]), value=MASKED) for policy in policies]),
-        torch.as_tensor(np.concatenate(chosen), device=values.device),
-        torch.cat(logits).float(),
-    )
-
-
-def _picks(
-    policy: np.ndarray, legal: Sequence[Sequence[int]], config: DreamConfig, rng: np.random.Generator
-) -> np.ndarray:
-    """An actor samples its policy, [states, most actions]. Q-learning is ε-greedy."""
-    if config.behaviour == "actor_critic":
-        return (policy + rng.gumbel(size=policy.shape)).argmax(1)
-    at_random = rng.integers([len(actions) for actions in legal])
-    return np.where(rng.random(len(legal)) < config.epsilon, at_random, policy.argmax(1))

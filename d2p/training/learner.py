@@ -16,17 +16,18 @@ from d2p.engines.records import Floats
 from d2p.errors import InputError
 from d2p.model.checkpoint import Checkpoint
 from d2p.model.familiarity import FAMILIAR_SHAPE, with_seen
-from d2p.model.networks import Model
+from d2p.model.networks import Model, is_of_a_later_part
 from d2p.model.scheduler.course import Course
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.training.batches import cut_windows
 from d2p.training.config import TrainConfig
 from d2p.training.devices import device_named, mixed_precision
-from d2p.training.dreaming import dream_losses
+from d2p.training.dreaming import dream_and_replay, unsolved_tasks
 from d2p.training.heads import HEADS
 from d2p.training.losses import WorldLosses, price_loss
 from d2p.training.optimiser import Optimiser, follow
 from d2p.training.replay import Experience, ReplayBuffer
+from d2p.training.replaying import DreamFindings
 from d2p.training.scheduler.dreams import behaviour_losses, dream, forecast_loss
 from d2p.training.scheduler.losses import world_losses
 from d2p.training.tasks import Task, Tasks
@@ -49,6 +50,8 @@ class Learner:
         device = device_named(config.device)
         self.model, self._config, self._tasks, self._replay = model.to(device), config, tasks, replay
         self._mixed_precision = partial(mixed_precision, device)
+        model.structure.requires_grad_(config.structure_learning_rate > 0)
+        self._findings = list[DreamFindings]()
         self._skipped = self.failures_in_a_row = 0
         self.average = copy.deepcopy(model).requires_grad_(False)
         self._modules: dict[str, torch.nn.Module] = {"model": model, "average": self.average}
@@ -97,7 +100,8 @@ class Learner:
 
     def restore(self, arrays: dict[str, np.ndarray]) -> None:
         for name, tensor in self.tensors().items():
-            tensor.copy_(torch.tensor(arrays[name]).view_as(tensor))
+            if name in arrays or not is_of_a_later_part(name):
+                tensor.copy_(torch.tensor(arrays[name]).view_as(tensor))
 
     def note_seen(self, features: Iterable[Floats]) -> None:
         self.familiar.copy_(torch.tensor(with_seen(self.familiar.numpy(), features)))
@@ -109,6 +113,11 @@ class Learner:
         """The updates passed over since the last call."""
         skipped, self._skipped = self._skipped, 0
         return skipped
+
+    def take_findings(self) -> list[DreamFindings]:
+        """What dreams have found since the last call."""
+        findings, self._findings = self._findings, []
+        return findings
 
     def train_prices(self, step: int, rng: np.random.Generator) -> dict[str, float]:
         """An update of the prices alone, which costs a fraction of a whole one."""
@@ -124,10 +133,11 @@ class Learner:
             return self._descend(self._price_loss(tasks, batch), ["structure"], step)
         matrices = [task.matrix for task in tasks]
         encoded = EncodedBatch(self.model, matrices, [task.graph for task in tasks], rng, noisy=True)
-        losses = price_loss(encoded.price_head, encoded.offers, matrices, batch)
+        losses = price_loss(encoded.price_head, encoded.offers, matrices, batch, config.price_smoothing)
         if windows := cut_windows(tasks, batch, config, rng):
             with self._mixed_precision():
-                losses |= WorldLosses(encoded, windows, rng).compute(unroll=config.losses.dynamics > 0)
+                world = WorldLosses(encoded, windows, config.token_nats, rng)
+                losses |= world.compute(unroll=config.losses.dynamics > 0)
         return self._descend(losses, ["structure", "world"], step)
 
     def train_head(
@@ -178,14 +188,17 @@ class Learner:
             return {}
         encoder = self.model.structure.encoder()
         offers = encoder.offers(encoder.encode([task.graph for task in tasks]))
-        return price_loss(encoder, offers, [task.matrix for task in tasks], batch)
+        return price_loss(
+            encoder, offers, [task.matrix for task in tasks], batch, self._config.price_smoothing
+        )
 
     def _descend(self, losses: dict[str, Tensor], parts: list[str], step: int) -> dict[str, float]:
         weights = self._config.losses.model_dump()
         if not (terms := [weights[name] * loss.float() for name, loss in losses.items() if weights[name]]):
             return {}
         total = torch.stack(terms).sum()
-        total.backward()
+        if total.requires_grad:
+            total.backward()
         for name, weight in self.model.structure.named_parameters():
             if weight.grad is not None:
                 weight.grad += self._dreamed_gradients[name]
@@ -223,28 +236,33 @@ class Learner:
     def _dream_and_update(self, problems: int, rng: np.random.Generator) -> dict[str, float]:
         config, shared = self._config, self.model.world.behaviour
         with self._shared_weights:
-            tasks, batch = self._draw(problems, rng)
+            unsolved = int(problems * config.dream.unsolved_share + rng.random())
+            tasks, batch = self._draw(problems - unsolved, rng)
+            windows = cut_windows(tasks, batch, config, rng)
+            fresh = unsolved_tasks(self._tasks, self._replay, unsolved, rng)
             local, slow = copy.deepcopy(shared), copy.deepcopy(self._slow)
-        if not batch:
+        if not (tasks := tasks + fresh):
             return {}
         with torch.set_grad_enabled(config.dream.price_weight > 0):
             encoded = EncodedBatch(
                 self.model, [task.matrix for task in tasks], [task.graph for task in tasks], rng
             )
-        windows = cut_windows(tasks, batch, config, rng)
         with self._mixed_precision():
-            dreamed = dream_losses(encoded, windows, local, slow, config, rng)
+            dreamed = dream_and_replay(encoded, tasks, len(fresh), windows, (local, slow), config, rng)
         if dreamed is None:
             return {}
-        prices = list(self.model.structure.parameters())
+        prices = [weight for weight in self.model.structure.parameters() if weight.requires_grad]
         gradients = torch.autograd.grad(dreamed[0], [*prices, *local.parameters()], allow_unused=True)
         with self._shared_weights:
+            self._findings += dreamed[2]
             for parameter, gradient in zip(shared.parameters(), gradients[len(prices) :], strict=True):
                 parameter.grad = gradient
             if not self._step(["behaviour"], dreamed[1]):
                 return {}
             follow(self._slow, shared, config.dream.slow_critic)
-            for waiting, gradient in zip(self._dreamed_gradients.values(), gradients, strict=False):
+            for waiting, gradient in zip(
+                self._dreamed_gradients.values(), gradients[: len(prices)], strict=False
+            ):
                 if gradient is not None and gradient.isfinite().all():
                     waiting += config.dream.price_weight * gradient
         return dreamed[1]

@@ -27,6 +27,7 @@ from d2p.search.warm_up import warm_up
 from d2p.training.attempts import Attempt
 from d2p.training.board import open_board
 from d2p.training.collection import Collection
+from d2p.training.dreamed_attempts import attempts_of
 from d2p.training.figures import Figures
 from d2p.training.heads import HEADS
 from d2p.training.history import folder_of_step, keep_checkpoint
@@ -143,11 +144,16 @@ class Trainer:
             self._update_dataset(found)
 
     def _finish_iteration(self, attempts: list[Attempt]) -> None:
+        findings = self.learner.take_findings()
+        printed = [*self.progress.proved, *[found.name for found in attempts if found.proof]]
+        attempts = attempts + attempts_of(findings, self._replay, printed)
+        self.progress.real_steps += sum(found.real_steps for found in findings)
         self._log_proofs(attempts)
         self.progress.iteration += 1
         self._note_searches(attempts)
         self._validate()
         self._courses.add((found.course for found in attempts if found.course), self.progress.iteration)
+        self._replay.add_false_dreams(dream for found in findings for dream in found.false_dreams)
         self._update_dataset(attempts)
         for proof in self._proofs.found_before_a_kill(self.progress.iteration):
             if self._replay.is_improved_by(proof.key, proof.solution) and self._tasks.holds(proof.key):
@@ -215,7 +221,7 @@ class Trainer:
         took = max(progress.seconds - before.seconds, 0.001)
         line: Line = {name: getattr(progress, name) for name in _COUNTERS}
         line |= {"proofs": len(replay.solutions), "attempts": replay.attempt_count}
-        line["problems_proved"] = len(progress.proved)
+        line |= {"problems_proved": len(progress.proved), "false_dreams": len(replay.false_dreams)}
         line |= Counter(f"proofs_{solution.planner or 'earlier'}" for solution in replay.solutions.values())
         line |= self._figures.take() | {
             "seconds_left": round(seconds_left(self._plan.config, progress), 3),

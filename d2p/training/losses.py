@@ -11,16 +11,18 @@ from torch.nn import functional
 
 from d2p.engines.tableau.matrix import Matrix
 from d2p.engines.tableau.state import Role, State
+from d2p.logic.terms import Literal
 from d2p.model.graph.connection_head import ChoiceVectors, StructureEncoder
 from d2p.model.graph.weights import START, choice_log_probabilities
 from d2p.model.world.actions import offered
 from d2p.model.world.behaviour import options_of, value_logits
-from d2p.model.world.decoding import reconstruction_loss, summarise
+from d2p.model.world.contents import PLACES, STRIDE, cells_of
+from d2p.model.world.decoding import reconstruction_loss, slot_contents, summarise
 from d2p.model.world.distributions import Distribution
-from d2p.model.world.dynamics import Prediction, compare, dream_step, look_alikes
+from d2p.model.world.dynamics import Prediction, compare, dream_step, look_alikes, repeat_pairs
 from d2p.model.world.encoded_batch import EncodedBatch, EncodedLiterals, by_itself
-from d2p.model.world.heads import assess, origin_logits, repeat_pairs
-from d2p.model.world.latent import LatentState, summaries_of
+from d2p.model.world.heads import assess, origin_logits
+from d2p.model.world.latent import LatentSlot, LatentState, summaries_of
 from d2p.model.world.layers import Packing, floats, take
 from d2p.training.batches import Window
 from d2p.training.replay import Experience
@@ -30,19 +32,35 @@ _OFFERS_JUDGED = 5
 
 
 def price_loss(
-    encoder: StructureEncoder, offers: ChoiceVectors, matrices: Sequence[Matrix], batch: Sequence[Experience]
+    encoder: StructureEncoder,
+    offers: ChoiceVectors,
+    matrices: Sequence[Matrix],
+    batch: Sequence[Experience],
+    smoothing: float,
 ) -> dict[str, Tensor]:
-    """Cross-entropy of the proofs' choices. A long proof counts as the root of its length."""
+    """Cross-entropy of the proofs' choices. A long proof counts as the root of its length.
+
+    With `smoothing`, that share of each target is spread over all of its goal's choices.
+    """
     choices, weights = [], []
-    for problem, (_, solution, _) in enumerate(batch):
+    for problem, (_, solution, *_) in enumerate(batch):
         if solution is not None:
             goals = [START, *solution.origins]
-            choices += [(problem, *choice) for choice in zip(goals, solution.actions, strict=True)]
-            weights += [len(goals) ** -0.5] * len(goals)
+            for goal, action in zip(goals, solution.actions, strict=True):
+                rivals = _choices_of(matrices[problem], goal) if smoothing else []
+                choices += [(problem, goal, choice) for choice in (action, *rivals)]
+                shares = [1 - smoothing, *[smoothing / len(rivals) for _ in rivals]]
+                weights += [share * len(goals) ** -0.5 for share in shares]
     if not choices:
         return {}
     nats = -choice_log_probabilities(encoder, offers, matrices, choices)
     return {"price": nats @ floats(weights, nats) / sum(weights)}
+
+
+def _choices_of(matrix: Matrix, goal: int) -> list[int]:
+    if goal == START:
+        return list((matrix.start_clauses + matrix.first_start).tolist())
+    return [*matrix.targets[matrix.connections_of(goal)].tolist(), matrix.first_reduction]
 
 
 def binary_loss(logits: Tensor, targets: ArrayLike) -> Tensor:
@@ -52,8 +70,11 @@ def binary_loss(logits: Tensor, targets: ArrayLike) -> Tensor:
 class WorldLosses:
     """Each step of `compute` adds terms under their names; terms of one name are averaged."""
 
-    def __init__(self, encoded: EncodedBatch, windows: Sequence[Window], rng: np.random.Generator) -> None:
-        self._encoded, self._windows, self._rng = encoded, windows, rng
+    def __init__(
+        self, encoded: EncodedBatch, windows: Sequence[Window], token_nats: float, rng: np.random.Generator
+    ) -> None:
+        self._encoded, self._windows, self._token_nats, self._rng = encoded, windows, token_nats, rng
+        self._spelled: list[tuple[int, LatentSlot, Literal]] = []  # Seen or dreamed, with their problems.
         self._problems = [window.problem for window in windows for _ in window.states]
         self._real = [state for window in windows for state in window.states]
         self._firsts = Packing([len(window.states) for window in windows]).starts.tolist()
@@ -64,11 +85,16 @@ class WorldLosses:
         goals = encoded.encode_new_literals(self._problems, self._real)
         latents, posterior = encoded.observe_with_posterior(self._problems, self._real)
         offers = [self._some_offers(*both) for both in zip(latents, self._real, strict=True)]
+        for first, window in zip(self._firsts, self._windows, strict=True):
+            last = first + len(window.actions)
+            if window.refused in offered(encoded, latents[last]) and window.refused is not None:
+                offers[last] = list({*offers[last], window.refused})
         self._autoencode("action", encoded.embed_clauses(self._clauses_needed(offers)))
         if goals is not None:
             self._autoencode("goal", goals)
             self._summaries(goals)
             self._states(latents)
+            self._state_goals(latents)
             self._terms["state_kl"].append(posterior.divergence().mean())
             self._meta(latents)
             dreamed = self._unroll(latents, posterior, goals.posterior) if unroll else {}
@@ -79,6 +105,7 @@ class WorldLosses:
             ]
             self._heads(seen, offers)
             self._identity(seen)
+            self._differences()
             self._behaviour(seen)
         return {name: torch.stack(terms).mean() for name, terms in self._terms.items()}
 
@@ -103,12 +130,15 @@ class WorldLosses:
 
     def _autoencode(self, name: str, literal_codes: EncodedLiterals) -> None:
         encoded = self._encoded
-        latents = encoded.memory.tokens_of(literal_codes.slots)
+        latents = encoded.drawn(literal_codes)
         loss = reconstruction_loss(
             encoded, encoded.world.decoder, latents, literal_codes.problems, literal_codes.literals
         )
         self._terms[name].append(loss)
-        self._terms["token_kl"].append(literal_codes.posterior.divergence().mean())
+        self._terms["token_kl"].append(
+            literal_codes.posterior.divergence().mean().clamp(min=self._token_nats)
+        )
+        self._spelled += zip(literal_codes.problems, literal_codes.slots, literal_codes.literals, strict=True)
 
     def _summaries(self, goals: EncodedLiterals) -> None:
         encoded, world = self._encoded, self._encoded.world
@@ -129,6 +159,29 @@ class WorldLosses:
         self._terms["state"].append(
             loss + functional.cross_entropy(logits, torch.tensor(origins).to(logits.device))
         )
+
+    def _state_goals(self, latents: Sequence[LatentState]) -> None:
+        """Each distinct literal is read back from the whole latent of one slot that holds it."""
+        encoded, starts = self._encoded, Packing([len(state.vectors) for state in latents]).starts
+        distinct = {
+            slot.tokens: (state.problem, slot, by_itself(theirs.literal), row)
+            for state, real, start in zip(latents, self._real, starts, strict=True)
+            for row, (slot, theirs) in enumerate(zip(state.slots, real.slots, strict=True), start + 1)
+            if len(slot.shape) <= PLACES
+        }
+        if not distinct:
+            return
+        problems, slots, literals, rows = zip(*distinct.values(), strict=True)
+        tokens, decoder = Packing([len(slot.shape) for slot in slots]), encoded.world.state_decoder
+        (contents, posterior), cells = slot_contents(encoded, slots), cells_of(tokens)
+        queries = decoder.queries(take(torch.cat([s.vectors for s in latents]), rows), contents, cells)
+        queries = take(queries, tokens.rows_from(STRIDE * cells.starts))
+        self._terms["state_goal"].append(
+            reconstruction_loss(encoded, decoder, queries, list(problems), literals)
+        )
+        if posterior is not None:
+            nats = posterior.divergence().sum() / len(queries)
+            self._terms["state_goal_kl"].append(nats.clamp(min=self._token_nats))
 
     def _meta(self, latents: Sequence[LatentState]) -> None:
         if (head := self._encoded.world.heads.meta) is not None:
@@ -199,6 +252,7 @@ class WorldLosses:
             packing.rows_from([s.tokens - prediction.token_rows for s in mine])
         )
         self._match(posterior.rows(packing.rows_from([slot.tokens for slot in theirs])), prior)
+        self._spelled += zip(problems, mine, literals, strict=True)
         latents = encoded.memory.tokens_of(mine)
         self._terms["next_goal"].append(
             reconstruction_loss(encoded, encoded.world.decoder, latents, list(problems), literals)
@@ -223,7 +277,7 @@ class WorldLosses:
         encoded, pairs, identical = self._encoded, [], []
         for state, real in zip(states, self._real, strict=True):
             literal_of = {id(mine): slot.literal for mine, slot in zip(state.slots, real.slots, strict=True)}
-            candidates = repeat_pairs(encoded, state)
+            candidates = repeat_pairs(encoded, state.problem, state.slots)
             for index, slot in enumerate(state.slots):
                 if index == 0 or (slot.role == Role.LEMMA and slot.depth == state.slots[0].depth):
                     alike = look_alikes(encoded, state.problem, state.slots, index, Role.LEMMA)
@@ -235,6 +289,27 @@ class WorldLosses:
                 identical.append(verdicts[index])
         if pairs:
             self._terms["identity"].append(binary_loss(compare(encoded, pairs)[1], identical))
+
+    def _differences(self) -> None:
+        """Each argument's token is paired with any other of its problem, one of its shape, and its like."""
+        encoded, (problems, slots, literals) = self._encoded, zip(*self._spelled, strict=True)
+        packing = Packing([len(slot.shape) for slot in slots])
+        rows, tokens = (
+            packing.rows_from([s.tokens for s in slots]),
+            encoded.symbol_rows(list(problems), literals),
+        )
+        shapes = np.array(
+            [token for p, _, literal in self._spelled for token in encoded.shape(p, literal.atom)]
+        )
+        if len(inner := self._rng.permutation(np.flatnonzero(packing.position))) < 2:
+            return
+        owners = np.array(problems)[packing.owner[inner]]
+        orders = [inner[np.lexsort([key[inner], owners])] for key in (0 * shapes, shapes, tokens)]
+        pairs = np.concatenate([[order[:-1], order[1:]] for order in orders], 1)
+        logits = encoded.world.dynamics.comparer.tokens_differ(
+            encoded.memory.tokens.all, rows[pairs], shapes[pairs]
+        )
+        self._terms["differs"].append(binary_loss(logits, tokens[pairs[0]] != tokens[pairs[1]]))
 
     def _behaviour(self, states: Sequence[LatentState]) -> None:
         encoded, behaviour = self._encoded, self._encoded.world.behaviour

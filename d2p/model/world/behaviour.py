@@ -9,6 +9,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from d2p.engines.tableau.matrix import Matrix
+from d2p.model.graph.connection_head import ChoiceVectors, StructureEncoder
 from d2p.model.graph.weights import START, choice_log_probabilities
 from d2p.model.networks import Behaviour
 from d2p.model.world.actions import describe_actions
@@ -38,12 +40,33 @@ def options_of(
     encoded.budget.check_time()
     packing = Packing([len(actions) for actions in legal])
     inputs = torch.cat([take(summaries_of(states), packing.owner), describe_actions(encoded, moves)], 1)
-    choices = [(s.problem, START if s.origin is None else s.origin, action) for s, action in moves]
     return Options(
-        inputs,
-        choice_log_probabilities(encoded.price_head, encoded.offers, encoded.matrices, choices),
-        packing,
+        inputs, _log_prices(encoded.price_head, encoded.offers, encoded.matrices, states, legal), packing
     )
+
+
+def price_policy(
+    head: StructureEncoder,
+    offers: ChoiceVectors,
+    matrices: Sequence[Matrix],
+    states: Sequence[LatentState],
+    legal: Sequence[Sequence[int]],
+) -> Tensor:
+    """As `Options.policy`, by any prices and with no correction."""
+    packing = Packing([len(actions) for actions in legal])
+    return packing.padded(_log_prices(head, offers, matrices, states, legal), MASKED).log_softmax(1)
+
+
+def _log_prices(
+    head: StructureEncoder,
+    offers: ChoiceVectors,
+    matrices: Sequence[Matrix],
+    states: Sequence[LatentState],
+    legal: Sequence[Sequence[int]],
+) -> Tensor:
+    goals = [(state.problem, START if state.origin is None else state.origin) for state in states]
+    choices = [(*goal, action) for goal, actions in zip(goals, legal, strict=True) for action in actions]
+    return choice_log_probabilities(head, offers, matrices, choices)
 
 
 def value_logits(behaviour: Behaviour, states: Sequence[LatentState]) -> Tensor:

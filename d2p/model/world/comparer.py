@@ -2,7 +2,7 @@
 
 It says whether they would connect, whether they are identical, and, for each variable, which token
 of the pair it would be bound to. It knows how the two trees lie over each other, but it can tell
-symbols apart only by their latents.
+symbols apart only by their latents. A small network beside it says whether two tokens differ.
 """
 
 from collections.abc import Sequence
@@ -21,6 +21,7 @@ from d2p.system.compiled import compiled
 Pair = tuple[LatentSlot, LatentSlot]
 _RELATIONS = 9
 _FACTS = 7
+_SHARPNESS = 4.0  # A verdict rests on every token, so each must soon be sure.
 
 
 class ComparerOutput(NamedTuple):
@@ -40,6 +41,18 @@ class Comparer(nn.Module):
         self.verdicts = mlp(2 * width, width, 2)
         self.pointer = nn.Linear(width, 2 * CODE_WIDTH)
         self.pointer_bias = RelationBias(_RELATIONS, 1)
+        self.differs = mlp(CODE_WIDTH + 1, 2 * CODE_WIDTH, 1, start_at_zero=True)
+
+    def tokens_differ(self, latents: Tensor, rows: np.ndarray, shapes: np.ndarray) -> Tensor:
+        """Logits. rows, shapes: [2, pairs], each token's row of `latents`, and its arity or variable."""
+        difference = self.identity(take(latents, rows[0]) - take(latents, rows[1])).abs()
+        return self._differs(
+            difference * floats((shapes >= 0).all(0), latents)[:, None], shapes[0] != shapes[1]
+        )
+
+    def _differs(self, difference: Tensor, is_unlike: np.ndarray) -> Tensor:
+        logits: Tensor = self.differs(torch.cat([difference, floats(is_unlike, difference)[:, None]], 1))
+        return _SHARPNESS * logits[:, 0]
 
     def forward(self, memory: Memory, pairs: Sequence[Pair], bind: bool = False) -> ComparerOutput:
         slots = [slot for pair in pairs for slot in pair]
@@ -81,6 +94,10 @@ class Comparer(nn.Module):
         relations = packing.relations(relate, rows)
         rows = self.layers(rows, packing, relations)
         verdicts = self.verdicts(torch.cat([packing.mean(rows), packing.max(rows, MASKED)], 1))
+        # The predicates are known to match, and their latents also hold the signs.
+        faces_symbol = ~trees.is_variable & ~trees.is_variable[across] & (trees.depth > 0)
+        differs = self._differs(differences[0], trees.shape != trees.shape[across])
+        verdicts = verdicts - packing.max((differs * floats(faces_symbol, differs))[:, None], 0.0)
         bindings = self._bindings(rows, packing, relations) if bind else rows[:0]
         return ComparerOutput(verdicts[:, 0], verdicts[:, 1], bindings, packing)
 

@@ -8,8 +8,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from d2p.logic.terms import Literal
+from d2p.model.world.contents import CELLS, PLACES, ContentDecoder, cells_of
+from d2p.model.world.distributions import Gaussian
 from d2p.model.world.embedders import Decoder
-from d2p.model.world.encoded_batch import EncodedBatch
+from d2p.model.world.encoded_batch import EncodedBatch, EncodedLiterals
 from d2p.model.world.latent import LatentSlot, LatentState
 from d2p.model.world.layers import MASKED, Packing, floats, take
 from d2p.model.world.shapes import variable_codes
@@ -19,7 +21,7 @@ _FEWEST_VARIABLES = 16
 
 def reconstruction_loss(
     encoded: EncodedBatch,
-    decoder: Decoder,
+    decoder: Decoder | ContentDecoder,
     latents: Tensor,
     problems: Sequence[int],
     literals: Sequence[Literal],
@@ -48,13 +50,44 @@ def decode(
     )
 
 
-def named_slots(encoded: EncodedBatch, state: LatentState) -> list[int]:
-    """For each slot's latent, the slot whose pooled embedding is nearest to the one that it gives back.
+def decode_drawn(encoded: EncodedBatch, codes: EncodedLiterals, as_clause: bool = False) -> list[Literal]:
+    """As `decode`, through the VAE's noise. The literals are of one problem."""
+    packing, decoder = Packing([len(slot.shape) for slot in codes.slots]), encoded.world.decoder
+    return read_literals(encoded, codes.problems[0], decoder, encoded.drawn(codes), packing, as_clause)
 
-    That is all that the state VAE reconstructs of a literal.
-    """
+
+def named_slots(encoded: EncodedBatch, state: LatentState) -> list[int]:
+    """For each slot's latent, the slot whose pooled embedding is nearest to the one that it gives back."""
     read, pooled = encoded.world.heads.gist(state.vectors[1:]), encoded.memory.pooled_of(state.slots)
     return torch.cdist(read, pooled).argmin(1).tolist()
+
+
+def slot_contents(encoded: EncodedBatch, slots: Sequence[LatentSlot]) -> tuple[Tensor, Gaussian | None]:
+    """The cells that the literals reach into, [cells, latent], and their posterior if the model has any."""
+    tokens, encoder = Packing([len(slot.shape) for slot in slots]), encoded.world.encoders.states.cells
+    latents = encoded.memory.tokens_of(slots)
+    if encoder is None:
+        return latents.new_zeros(len(cells_of(tokens).owner), latents.shape[1]), None
+    posterior: Gaussian = encoder(latents, tokens)
+    return posterior.draw(encoded.noisy), posterior
+
+
+def state_latent(encoded: EncodedBatch, state: LatentState) -> Tensor:
+    """All that the state VAE gives a real state's slots: [slots, 1 + CELLS, latent]."""
+    contents, posterior = slot_contents(encoded, state.slots)
+    cells = cells_of(Packing([len(slot.shape) for slot in state.slots]))
+    table = contents.new_zeros(len(state.slots), CELLS, contents.shape[1])
+    if encoded.noisy and posterior is not None:
+        table.normal_()
+    table[cells.owner, cells.position] = contents
+    return torch.cat([state.vectors[1:, None], table], 1)
+
+
+def decode_state_latent(encoded: EncodedBatch, problem: int, latent: Tensor) -> list[Literal]:
+    """Reads a `state_latent` alone. Each literal has its variables numbered by itself."""
+    decoder = encoded.world.state_decoder
+    queries = decoder.queries(latent[:, 0], latent[:, 1:].flatten(0, 1), Packing([CELLS] * len(latent)))
+    return read_literals(encoded, problem, decoder, queries, Packing([PLACES] * len(latent)))
 
 
 def summarise(encoded: EncodedBatch, slots: Sequence[LatentSlot]) -> Tensor:
@@ -74,7 +107,7 @@ def decode_summaries(encoded: EncodedBatch, problem: int, summaries: Tensor) -> 
 def read_literals(
     encoded: EncodedBatch,
     problem: int,
-    decoder: Decoder,
+    decoder: Decoder | ContentDecoder,
     latents: Tensor,
     packing: Packing,
     as_clause: bool = False,

@@ -1,11 +1,13 @@
 """One dreamed step: (latent state, embedded action) to a distribution over the next latent state.
 
     pop, push   the goal joins the path, or closes; the action's other literals become goals
-    bind        the comparer points each variable at a token of the goal or of its partner
+    bind        the comparer points each variable at a token of the goal or of its partner;
+                where that leaves their shapes unlike, it has a second look
     propagate   the latents pointed at are copied in, and a transformer settles each changed literal
     close       a goal that the comparer finds identical to a lemma is closed
     attend      a transformer over the slots gives their vectors and the state's summary,
                 or else the recurrent model does
+    doubt       if the comparer still tells the goal from its partner after its own bindings, the dream ends
 
 Pop, push and the copying are bookkeeping. Every decision, and every vector, is learned.
 """
@@ -40,6 +42,7 @@ class Prediction(NamedTuple):
     token_prior: Distribution | None  # Over the tokens of the literals that changed.
     token_rows: int  # Where in the memory those begin.
     binding_loss: Tensor | None
+    bindings: "list[_Bindings | None]"
 
 
 def dream_step(
@@ -59,6 +62,8 @@ def dream_step(
             pointers, loss = _taught_pointers(encoded, comparison, list(connecting.values()), unified)
         for (index, pair), start in zip(connecting.items(), comparison.packing.starts, strict=True):
             bindings[index] = _Bindings(pair, pointers[start:])
+        if truth is None:
+            _look_again(encoded, [bound for bound in bindings if bound and not bound.evens_shapes()])
 
     token_rows = encoded.memory.tokens.count
     token_prior, truncated = _propagate(encoded, stacks, bindings)
@@ -77,7 +82,15 @@ def dream_step(
     else:
         before = [state for state, _ in moves]
         states, prior = recurrent.predict(layouts, before, embed_actions(encoded, moves), encoded.noisy)
-    return Prediction(states, truncated, prior, token_prior, token_rows, loss)
+    return Prediction(states, truncated, prior, token_prior, token_rows, loss, bindings)
+
+
+def doubted(encoded: EncodedBatch, prediction: Prediction) -> list[bool]:
+    """For each step, whether its two literals seem to differ still, under the bindings that were dreamed."""
+    faced = [bound.facing() if bound else [] for bound in prediction.bindings]
+    table = np.array([pair for pairs in faced for pair in pairs], np.int64).reshape(-1, 4).T
+    differs = encoded.world.dynamics.comparer.tokens_differ(encoded.memory.tokens.all, table[:2], table[2:])
+    return (Packing([len(pairs) for pairs in faced]).max(differs[:, None], 0.0)[:, 0] > 0).tolist()
 
 
 def _pop_and_push(encoded: EncodedBatch, state: LatentState, action: int) -> tuple[Slots, Pair | None]:
@@ -114,23 +127,63 @@ class _Bindings:
     """What the comparer's pointers say of a pair's variables."""
 
     def __init__(self, pair: Pair, pointers: np.ndarray) -> None:
-        self._shape = pair[0].shape + pair[1].shape
+        self._shape, self._second = pair[0].shape + pair[1].shape, len(pair[0].shape)
         self._rows = [slot.tokens + place for slot in pair for place in range(len(slot.shape))]
         ends = subterm_ends([max(token, 0) for token in self._shape])
-        self.values: dict[int, range] = {}
+        self.pair, self.values = pair, dict[int, range]()
+        self.later: _Bindings | None = None  # Applied to what these give.
         for token in set(self._shape):
             target = int(pointers[self._shape.index(token)])
-            if token < 0 and self._shape[target] != token and target not in (0, len(pair[0].shape)):
+            if token < 0 and self._shape[target] != token and target not in (0, self._second):
                 self.values[token] = range(target, ends[target])
 
     def apply(self, token: int, row: int, shape: list[int], rows: list[int], inside: Term = ()) -> None:
         """Appends a token's value. A variable met inside its own value stays as it is."""
         if token not in self.values or token in inside or len(shape) > MAX_LITERAL_TOKENS:
-            shape.append(token)
-            rows.append(row)
+            if self.later is None:
+                shape.append(token)
+                rows.append(row)
+            else:
+                self.later.apply(token, row, shape, rows)
             return
         for place in self.values[token]:
             self.apply(self._shape[place], self._rows[place], shape, rows, (*inside, token))
+
+    def changes(self, shape: Term) -> bool:
+        return not self.values.keys().isdisjoint(shape) or bool(self.later and self.later.changes(shape))
+
+    def instances(self) -> list[tuple[list[int], list[int]]]:
+        """The shape and the rows of each of the two literals, under the bindings."""
+        both = [(list[int](), list[int]()) for _ in self.pair]
+        for place, (token, row) in enumerate(zip(self._shape, self._rows, strict=True)):
+            self.apply(token, row, *both[place >= self._second])
+        return both
+
+    def evens_shapes(self) -> bool:
+        """Or else outgrows the model, where a second look is of no use."""
+        (left, _), (right, _) = self.instances()
+        return left == right or max(len(left), len(right)) > MAX_LITERAL_TOKENS
+
+    def facing(self) -> list[tuple[int, int, int, int]]:
+        """The two literals' arguments under the bindings, token beside token: both rows, and both shapes."""
+        (left, left_rows), (right, right_rows) = self.instances()
+        return list(zip(left_rows, right_rows, left, right, strict=False))[1:]
+
+
+def _look_again(encoded: EncodedBatch, unsettled: Sequence[_Bindings]) -> None:
+    """The comparer binds each pair once more, as its first bindings have left it."""
+    tokens, pairs = encoded.memory.tokens, list[Pair]()
+    for bound in unsettled:
+        left, right = [
+            slot._replace(shape=tuple(shape), tokens=tokens.append(take(tokens.all, rows)))
+            for slot, (shape, rows) in zip(bound.pair, bound.instances(), strict=True)
+        ]
+        pairs.append((left, right))
+    if pairs:
+        comparison = encoded.world.dynamics.comparer(encoded.memory, pairs, True)
+        pointers = comparison.bindings.argmax(1).cpu().numpy()
+        for bound, pair, start in zip(unsettled, pairs, comparison.packing.starts, strict=True):
+            bound.later = _Bindings(pair, pointers[start:])
 
 
 def _propagate(
@@ -142,7 +195,7 @@ def _propagate(
     for index, (stack, bound) in enumerate(zip(stacks, bindings, strict=True)):
         for place, slot in enumerate(stack):
             rows: Sequence[int] = range(slot.tokens, slot.tokens + len(slot.shape))
-            if bound is not None and not bound.values.keys().isdisjoint(slot.shape):
+            if bound is not None and bound.changes(slot.shape):
                 shape, new_rows = list[int](), list[int]()
                 for token, row in zip(slot.shape, rows, strict=True):
                     bound.apply(token, row, shape, new_rows)
@@ -164,17 +217,32 @@ def _propagate(
 
 
 def _close_by_lemmas(encoded: EncodedBatch, problems: Sequence[int], stacks: Sequence[Slots]) -> None:
+    """Regularity comes first: no lemma rescues a clause that repeats its path."""
+
+    def with_identical(candidates: Sequence[tuple[int, Pair]]) -> set[int]:
+        identical = (compare(encoded, [pair for _, pair in candidates])[1] > 0).tolist()
+        return {index for (index, _), yes in zip(candidates, identical, strict=True) if yes}
+
     active: Sequence[int] = range(len(stacks))
     while active:
-        candidates = [
-            (index, (stacks[index][0], slot))
-            for index in active
-            for slot in look_alikes(encoded, problems[index], stacks[index], 0, Role.LEMMA)
-        ]
-        identical = (compare(encoded, [pair for _, pair in candidates])[1] > 0).tolist()
-        active = sorted({index for (index, _), yes in zip(candidates, identical, strict=True) if yes})
+        lemmas = [(i, look_alikes(encoded, problems[i], stacks[i], 0, Role.LEMMA)) for i in active]
+        known = sorted(with_identical([(i, (stacks[i][0], slot)) for i, own in lemmas for slot in own]))
+        irregular = with_identical(
+            [(i, p) for i in known for p in repeat_pairs(encoded, problems[i], stacks[i])]
+        )
+        active = [index for index in known if index not in irregular]
         for index in active:
             _close(stacks[index])
+
+
+def repeat_pairs(encoded: EncodedBatch, problem: int, slots: Sequence[LatentSlot]) -> list[Pair]:
+    """The pairs that regularity compares: the current clause's goals, and their like on the path."""
+    return [
+        (goal, above)
+        for index, goal in enumerate(slots)
+        if goal.depth == slots[0].depth and goal.role == Role.GOAL
+        for above in look_alikes(encoded, problem, slots, index, Role.PATH)
+    ]
 
 
 def compare(encoded: EncodedBatch, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
@@ -198,9 +266,13 @@ def compare(encoded: EncodedBatch, pairs: Sequence[Pair]) -> tuple[Tensor, Tenso
 def look_alikes(
     encoded: EncodedBatch, problem: int, slots: Sequence[LatentSlot], goal: int, role: Role
 ) -> Slots:
-    """The slots of a role that come from a literal with the goal's sign and predicate."""
-    keys = encoded.keys[problem]
-    return [slot for slot in slots if slot.role == role and keys[slot.origin] == keys[slots[goal].origin]]
+    """The slots of a role that have the goal's shape, and come from a literal with its sign and predicate."""
+    if not slots:
+        return []
+    keys, own = encoded.keys[problem], slots[goal]
+    return [
+        s for s in slots if s.role == role and s.shape == own.shape and keys[s.origin] == keys[own.origin]
+    ]
 
 
 def _carried(encoded: EncodedBatch, moves: Sequence[Move], stacks: Sequence[Slots]) -> Tensor:

@@ -43,7 +43,7 @@ def matrix_fits(matrix: Matrix) -> bool:
 
 
 class EncodedBatch:
-    """With `rng`, symbols get fresh anonymous codes. With `noisy`, latents are sampled."""
+    """With `rng`, symbols get fresh anonymous codes. With `noisy`, the VAEs' latents are sampled."""
 
     def __init__(
         self,
@@ -82,8 +82,11 @@ class EncodedBatch:
         return tuple([token if token < 0 else arities[token] for token in atom])
 
     def remember(self, distribution: Distribution, trees: Trees) -> list[tuple[int, int]]:
-        """Draws and stores literals' token latents and pooled embeddings. Returns where each one's are."""
-        latents = self.world.codebook(distribution.draw(self.noisy))
+        """Stores literals' likeliest token latents, and pooled embeddings. Returns where each one's are.
+
+        A comparer that was trained on samples would take two symbols with close latents for one.
+        """
+        latents = self.world.codebook(distribution.draw(noisy=False))
         first_token = self.memory.tokens.append(latents)
         first_pooled = self.memory.pooled.append(self.world.summariser.pooled(latents, trees))
         starts = (first_token + trees.packing.starts).tolist()
@@ -99,6 +102,11 @@ class EncodedBatch:
         places = self.remember(posterior, trees)
         slots = [LatentSlot(Role.GOAL, 0, -1, s, *place) for s, place in zip(shapes, places, strict=True)]
         return EncodedLiterals(problems, literals, slots, posterior)
+
+    def drawn(self, codes: EncodedLiterals) -> Tensor:
+        """The token latents that the VAE's decoder is trained and judged on, [tokens, latent]."""
+        latents: Tensor = self.world.codebook(codes.posterior.draw(self.noisy))
+        return latents
 
     def symbol_rows(self, problems: Sequence[int], literals: Sequence[Literal]) -> np.ndarray:
         """The literals' tokens end to end, each symbol as its row of `symbols`."""

@@ -14,10 +14,11 @@ from d2p.model.graph.matrix_graph import Graph
 from d2p.model.networks import Model
 from d2p.model.world.actions import Move, offered
 from d2p.model.world.decoding import decode
-from d2p.model.world.dynamics import dream_step
+from d2p.model.world.dynamics import doubted, dream_step
 from d2p.model.world.encoded_batch import EncodedBatch
-from d2p.model.world.heads import Verdicts, assess
+from d2p.model.world.heads import Assessment, Verdicts, assess
 from d2p.model.world.latent import LatentState
+from d2p.model.world.layers import floats
 
 Recall = dict[Literal, Verdicts]
 
@@ -40,10 +41,30 @@ def imagine(encoded: EncodedBatch, moves: Sequence[Move], recall: Recall | None 
         goals = iter(decode(encoded, 0, [state.slots[0] for state in states if state.slots]))
         recalled = [recall.setdefault(next(goals), {}) if state.slots else {} for state in states]
     heads = assess(encoded, states, recalled=recalled)
-    legal = [[] if cut else mask for mask, cut in zip(heads.legal(states), prediction.truncated, strict=True)]
-    return Dreamed(
-        states, legal, heads.proved(), heads.reward.sigmoid(), 1 - heads.ends.sigmoid(), prediction.truncated
-    )
+    doubts = doubted(encoded, prediction)
+    outcomes = zip(heads.legal(states), prediction.truncated, doubts, strict=True)
+    legal = [[] if cut or doubt else mask for mask, cut, doubt in outcomes]
+    rewards = _rewards(heads, states, doubts)
+    continues = (1 - floats(doubts, rewards)) * (1 - heads.ends.sigmoid())
+    return Dreamed(states, legal, (rewards > 0.5).tolist(), rewards, continues, prediction.truncated)
+
+
+@torch.no_grad()
+def glimpse(encoded: EncodedBatch, moves: Sequence[Move]) -> Dreamed:
+    """As `imagine`, less its dearest part: `legal` has every offered action, for `connect` to judge later."""
+    prediction = dream_step(encoded, moves)
+    states, doubts = prediction.states, doubted(encoded, prediction)
+    heads = assess(encoded, states, [[]] * len(states))
+    endings = zip(prediction.truncated, doubts, (heads.irregular > 0).tolist(), strict=True)
+    offers = [[] if any(ends) else offered(encoded, s) for s, ends in zip(states, endings, strict=True)]
+    rewards = _rewards(heads, states, doubts)
+    continues = floats([bool(actions) for actions in offers], rewards)
+    return Dreamed(states, offers, (rewards > 0.5).tolist(), rewards, continues, prediction.truncated)
+
+
+def _rewards(heads: Assessment, states: Sequence[LatentState], doubts: Sequence[bool]) -> Tensor:
+    may_be_proof = [not state.slots and not doubt for state, doubt in zip(states, doubts, strict=True)]
+    return heads.reward.sigmoid() * floats(may_be_proof, heads.reward)
 
 
 @torch.no_grad()
@@ -60,10 +81,14 @@ def read_problems(
 
 
 @torch.no_grad()
+def first_states(encoded: EncodedBatch, problems: Sequence[int]) -> list[tuple[LatentState, list[int]]]:
+    """Each problem's state before the start step, and its start steps."""
+    states = encoded.observe(problems, [State((), (), False, ())] * len(problems)) if problems else []
+    return [(state, offered(encoded, state)) for state in states]
+
+
 def first_state(encoded: EncodedBatch) -> tuple[LatentState, list[int]]:
-    """The state before the start step, and the start steps."""
-    state = encoded.observe([0], [State((), (), False, ())])[0]
-    return state, offered(encoded, state)
+    return first_states(encoded, [0])[0]
 
 
 def decode_state(encoded: EncodedBatch, state: LatentState) -> list[Slot]:

@@ -7,10 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from d2p.engines.tableau.state import Role
-from d2p.model.world.actions import lowest_variable, offered, parts_of, renamed
+from d2p.model.world.actions import Move, lowest_variable, offered, parts_of, renamed
 from d2p.model.world.comparer import Pair
-from d2p.model.world.dynamics import compare, look_alikes
+from d2p.model.world.dynamics import compare, repeat_pairs
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.model.world.latent import LatentState, summaries_of
 from d2p.model.world.layers import MASKED, Packing, floats
@@ -29,9 +28,6 @@ class Assessment(NamedTuple):
     reward: Tensor
     ends: Tensor
 
-    def proved(self) -> list[bool]:
-        return (self.reward > 0).tolist()
-
     def masks(self, states: Sequence[LatentState]) -> list[list[int]]:
         """The actions believed legal."""
         connects, masks = iter((self.connects > 0).tolist()), []
@@ -44,16 +40,6 @@ class Assessment(NamedTuple):
         """The masks, emptied where the episode is believed to end."""
         ended = (self.ends > 0).tolist()
         return [[] if ends else mask for mask, ends in zip(self.masks(states), ended, strict=True)]
-
-
-def repeat_pairs(encoded: EncodedBatch, state: LatentState) -> list[Pair]:
-    """The pairs that regularity compares: the current clause's goals, and their like on the path."""
-    return [
-        (goal, above)
-        for index, goal in enumerate(state.slots)
-        if goal.depth == state.slots[0].depth and goal.role == Role.GOAL
-        for above in look_alikes(encoded, state.problem, state.slots, index, Role.PATH)
-    ]
 
 
 def origin_logits(encoded: EncodedBatch, states: Sequence[LatentState]) -> Tensor:
@@ -81,7 +67,7 @@ def assess(
         if recalled is None
         else [[a for a in w if a not in known] for w, known in zip(working, recalled, strict=True)]
     )
-    repetitions = [repeat_pairs(encoded, state) for state in states]
+    repetitions = [repeat_pairs(encoded, state.problem, state.slots) for state in states]
     pairs = [pair for both in zip(states, asked, strict=True) for pair in _connection_pairs(encoded, *both)]
     repeated, summaries = [pair for group in repetitions for pair in group], summaries_of(states)
     if torch.is_grad_enabled():  # No loss reaches the repeats, and they are most of the pairs.
@@ -107,6 +93,12 @@ def assess(
     heads = encoded.world.heads
     reward, ends = heads.reward(summaries), heads.discount(torch.cat([summaries, evidence], 1))
     return Assessment(offers, connects, irregular[:, 0], reward[:, 0], ends[:, 0])
+
+
+def connect(encoded: EncodedBatch, moves: Sequence[Move]) -> list[bool]:
+    """Whether each of these actions, offered to a goal, is believed to connect."""
+    pairs = [pair for state, action in moves for pair in _connection_pairs(encoded, state, [action])]
+    return (compare(encoded, pairs)[0] > 0).tolist()
 
 
 def _connection_pairs(encoded: EncodedBatch, state: LatentState, actions: Sequence[int]) -> list[Pair]:

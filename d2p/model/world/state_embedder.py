@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from d2p.engines.tableau.state import Role
 from d2p.model.config import ModelConfig
+from d2p.model.world.contents import ContentEncoder
 from d2p.model.world.latent import LatentSlot
 from d2p.model.world.layers import Packing, Transformer, floats, one_hot, same, take
 
@@ -55,6 +56,14 @@ class SlotTransformer(nn.Module):
 
         rows = rows if extra is None else rows + extra
         return self.layers(rows, packing, packing.relations(relate, rows)), packing
+
+
+class StateEncoder(SlotTransformer):
+    """The recurrent model's latent has a fixed size, so there a slot has no cells."""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__(config)
+        self.cells = ContentEncoder(config) if config.kind == "vae" else None
 
 
 def _describe(states: Sequence[Sequence[LatentSlot]]) -> list[tuple[int, int, int, int, int]]:
