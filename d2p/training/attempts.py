@@ -54,8 +54,10 @@ class Method(NamedTuple):
 class Attempt(NamedTuple):
     planner: str
     key: str
-    proof: Proof | str | None = None  # It has passed the checker. A worker sends it as text, or as "".
+    proof: Proof | None = None  # It has passed the checker. It stays in the worker.
     solution: Solution | None = None
+    is_proved: bool = False
+    printed: str = ""  # The proof, if the run has none of this problem yet.
     failed_episode: Sequence[int] = ()
     inferences: int | None = None  # That a search needed to decide the problem, if it did.
     examples: Mapping[str, object] = {}  # For the heads, by their planners.
@@ -63,10 +65,6 @@ class Attempt(NamedTuple):
     course: Course | None = None  # Of a search by `auto`,
     winner: str = ""  # and the planner that decided it, if that has a head.
     is_in_hindsight: bool = False  # Then the key is of the problem that it was made from.
-
-    @property
-    def is_proved(self) -> bool:
-        return self.proof is not None
 
     @property
     def name(self) -> str:
@@ -137,7 +135,8 @@ class Attempter:
     ) -> tuple[Attempt, Engine]:
         engine, inferences = self._run(method, task, rng, spent)
         proof = engine.outcome.checked(task.matrix) if isinstance(engine.outcome, Refuted) else None
-        attempt, winner = Attempt(method.planner, task.key, proof, inferences=inferences), method.planner
+        attempt = Attempt(method.planner, task.key, proof, is_proved=bool(proof), inferences=inferences)
+        winner = method.planner
         if not method.teaches:
             return attempt, engine
         examples = dict[str, object]()
@@ -200,7 +199,9 @@ class Attempter:
 
 def _solved(planner: str, task: Task, actions: list[int]) -> Attempt:
     proof = checked_proof(task.matrix, actions)
-    return Attempt(planner, task.key, proof, Solution(actions, goal_origins(task.matrix, proof), planner))
+    return Attempt(
+        planner, task.key, proof, Solution(actions, goal_origins(task.matrix, proof), planner), True
+    )
 
 
 def _held_out_lemmas(task: Task, most: int) -> list[Task]:

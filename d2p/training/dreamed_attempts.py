@@ -24,7 +24,7 @@ def attempts_of(
             solution = Solution(actions, goal_origins(task.matrix, proof), DREAMING)
             if replay.is_improved_by(task.key, solution):
                 text = "" if attempt.name in printed else printed_as_json(proof)
-                attempt = attempt._replace(proof=text, solution=solution)
+                attempt = attempt._replace(solution=solution, is_proved=True, printed=text)
                 printed.add(attempt.name)
         if attempt.is_proved or task.key not in replay.solutions:
             attempts.append(attempt)

@@ -145,7 +145,7 @@ class Trainer:
 
     def _finish_iteration(self, attempts: list[Attempt]) -> None:
         findings = self.learner.take_findings()
-        printed = [*self.progress.proved, *[found.name for found in attempts if found.proof]]
+        printed = [*self.progress.proved, *[found.name for found in attempts if found.printed]]
         attempts = attempts + attempts_of(findings, self._replay, printed)
         self.progress.real_steps += sum(found.real_steps for found in findings)
         self._log_proofs(attempts)
@@ -164,9 +164,9 @@ class Trainer:
         self._proofs.add(
             found_proof(found.key, found.solution, *when) for found in attempts if found.solution
         )
-        printed = {found.name: found for found in attempts if found.proof}
+        printed = {found.name: found for found in attempts if found.printed}
         for name, found in printed.items():
-            self._run.keep_proof(Proved(name, found.planner, when[1]), str(found.proof))
+            self._run.keep_proof(Proved(name, found.planner, when[1]), found.printed)
         self.progress.proved = [*self.progress.proved, *printed]
 
     def _note_searches(self, attempts: list[Attempt]) -> None:

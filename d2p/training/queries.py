@@ -13,7 +13,6 @@ from d2p.budget import Budget
 from d2p.errors import D2PError, InputError, LimitExceeded
 from d2p.executor.sources import ProblemSource
 from d2p.proof.json_format import printed_as_json
-from d2p.proof.lemmas import Proof
 from d2p.training.attempts import Attempt, Attempter, Method
 from d2p.training.memory import release_free_memory, resident_megabytes
 from d2p.training.tasks import read_task
@@ -76,8 +75,5 @@ class Querier(Attempter):
 
 
 def _to_send(attempt: Attempt, wanted: frozenset[str]) -> Attempt:
-    if not isinstance(proof := attempt.proof, Proof):
-        return attempt
-    if attempt.name not in wanted or attempt.is_in_hindsight:
-        return attempt._replace(proof="")
-    return attempt._replace(proof=printed_as_json(proof))
+    proof = attempt.proof if attempt.name in wanted and not attempt.is_in_hindsight else None
+    return attempt._replace(proof=None, printed=printed_as_json(proof) if proof else "")
