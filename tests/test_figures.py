@@ -74,8 +74,8 @@ def test_every_figure_but_the_baselines_has_a_part():
 
 
 def test_the_dreams_baseline_owes_nothing_to_the_model():
-    figures = figures_of(WITH_LONG_GOALS, "encoders.literals")
-    assert np.average([figures[n] for n in DREAMS], weights=[figures["samples"][n] for n in DREAMS]) < 0.05
+    figures = figures_of((*WITH_LONG_GOALS, "sets/de_morgan", "sets/union_least"), "encoders.literals")
+    assert max(figures[name] for name in DREAMS) < 0.05
     assert min(figures[f"dream_guess_{steps}"] for steps in HORIZONS) > 0.95
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from d2p.engines.tableau.matrix import Matrix
 from d2p.logic.notation import Notation, mentions
 from d2p.logic.printing import show_literal
+from d2p.logic.terms import Literal
 from d2p.model.networks import Model
 from d2p.model.world.encoded_batch import by_itself
 from d2p.system.files import as_csv
@@ -134,21 +135,21 @@ def accuracy_by_length(surveys: Sequence[Survey]) -> list[Accuracy]:
 def accuracy_by_state_size(surveys: Sequence[Survey]) -> list[Accuracy]:
     """The share of a state's literals decoded exactly, by their number."""
 
-    def share(item: Item, places: Iterable[int]) -> float:
-        pairs = zip(item.literals, places, strict=True)
-        return fmean([by_itself(real) == by_itself(item.decoded[place]) for real, place in pairs])
+    def share(item: Item, decoded: Iterable[Literal]) -> float:
+        pairs = zip(item.literals, decoded, strict=True)
+        return fmean([by_itself(real) == by_itself(read) for real, read in pairs])
 
     return _binned(
         (
             size,
             {
-                "from token latents": share(item, range(size)),
-                "from the state's latent": share(item, item.named),
+                "from token latents": share(item, item.decoded),
+                "from the state's latent": share(item, item.from_state),
             },
         )
         for one in surveys
         for item in one.embedded["states"].items
-        if (size := len(item.literals))
+        if (size := len(item.from_state))
     )
 
 

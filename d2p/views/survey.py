@@ -19,7 +19,7 @@ from d2p.measure.samples import Episode, sample_episodes
 from d2p.model.networks import Model
 from d2p.model.world.actions import embed_actions
 from d2p.model.world.behaviour import value_logits
-from d2p.model.world.decoding import decode, decode_summaries, named_slots, summarise
+from d2p.model.world.decoding import decode, decode_state_latent, decode_summaries, state_latent, summarise
 from d2p.model.world.encoded_batch import EncodedBatch, by_itself, fits
 from d2p.model.world.environment import decode_state, first_state, read_problems
 from d2p.model.world.latent import summaries_of
@@ -27,6 +27,7 @@ from d2p.views.marking import wrong_tokens
 
 KINDS = ("goals", "actions", "states")
 OUTCOMES = {"proof": "on a proof", "failed": "in a failed attempt", "random": "in random play"}
+_MOST_READ_BACK = 100  # About so many literals, since each is decoded at every place of its wide latent.
 _MOST_ACTIONS, _MOST_LITERALS = 300, 4_000  # Of one episode. A state costs the square of its literals.
 
 
@@ -40,7 +41,7 @@ class Item(NamedTuple):
     depth: int
     value: float  # The critic's, of the state in which it was met, or to which the action led.
     outcome: str
-    named: tuple[int, ...] = ()  # Of a state: the literal that each slot's latent names, by its place.
+    from_state: tuple[Literal, ...] = ()  # Of a sample of states: as decoded from the state's latent alone.
 
     @property
     def error(self) -> float:
@@ -139,9 +140,12 @@ def survey(
             i,
             [s.literal for s in visits[i].state.slots],
             [s.literal for s in decode_state(encoded, latents[i])],
-        )._replace(named=tuple(named_slots(encoded, latents[i])))
+        )
         for i in met
     ]
+    for place in range(0, len(met), 1 + sum(len(one.literals) for one in items) // _MOST_READ_BACK):
+        read = decode_state_latent(encoded, 0, state_latent(encoded, latents[met[place]]))
+        items[place] = items[place]._replace(from_state=tuple(read))
     embedded["states"] = Embedded(items, summaries_of(latents).numpy()[met], walks)
     return Survey(matrix, episodes, embedded)
 

@@ -56,12 +56,6 @@ def decode_drawn(encoded: EncodedBatch, codes: EncodedLiterals, as_clause: bool 
     return read_literals(encoded, codes.problems[0], decoder, encoded.drawn(codes), packing, as_clause)
 
 
-def named_slots(encoded: EncodedBatch, state: LatentState) -> list[int]:
-    """For each slot's latent, the slot whose pooled embedding is nearest to the one that it gives back."""
-    read, pooled = encoded.world.heads.gist(state.vectors[1:]), encoded.memory.pooled_of(state.slots)
-    return torch.cdist(read, pooled).argmin(1).tolist()
-
-
 def slot_contents(encoded: EncodedBatch, slots: Sequence[LatentSlot]) -> tuple[Tensor, Gaussian | None]:
     """The cells that the literals reach into, [cells, latent], and their posterior if the model has any."""
     tokens, encoder = Packing([len(slot.shape) for slot in slots]), encoded.world.encoders.states.cells
