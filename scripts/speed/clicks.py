@@ -106,6 +106,7 @@ def interactions(page: Page) -> Iterator[Action]:
     yield goes_to("Dreams")
     yield from clicks("Dreams", "Along the proof", "By chosen moves")
     yield from [("Dreams", rows(page, "Next move").first.click)] * 2
+    yield from clicks("Dreams", "Whole search", "Steps")
     yield goes_to("Training")
     yield from clicks("Training", "Losses", "Replay and speed", "Reconstructions", "Progress")
     yield goes_to("Benchmarks")
