@@ -8,8 +8,10 @@ import torch
 from d2p.data.generators import write_generated
 from d2p.executor import open_executor
 from d2p.model.networks import load_model
+from d2p.training.config import TrainConfig, merged
 from d2p.training.launch import new_run
 from d2p.training.loop import Trainer
+from d2p.training.presets import load_preset
 
 TINY = """
 train_steps = 2
@@ -50,6 +52,15 @@ def trained(tmp_path, problems, executor):
         return run
 
     return train
+
+
+def brief(**changes):
+    """The default preset, with less of everything."""
+    searches = {"problems": 3, "inferences": 100_000, "least_needless": 2, "passes": 1}
+    less = {"iterations": 1, "train_steps": 1, "batch_problems": 2, "validation_problems": 4}
+    less |= {"replay": {"first_problems": 3}} | dict.fromkeys(("paths", "saturation"), searches)
+    less |= {"auto": {"problems": 6, "inferences": 100_000, "updates": 1, "horizon": 8}}
+    return TrainConfig(**merged(merged(load_preset("default").model_dump(), less), changes))
 
 
 def changed(config, part, **values):

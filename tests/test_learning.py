@@ -12,7 +12,6 @@ from d2p.engines.interface import Refuted
 from d2p.logic.printing import show_clause
 from d2p.model.checkpoint import read_checkpoint
 from d2p.search.planners import make_planner
-from d2p.training.config import TrainConfig, merged
 from d2p.training.headline import Headline
 from d2p.training.hindsight import problems_in_hindsight
 from d2p.training.launch import change_plan
@@ -21,7 +20,7 @@ from d2p.training.presets import load_preset
 from d2p.training.schedule import Progress
 from d2p.training.validation import Validation
 from tests.helpers import example, run_d2p, text_of
-from tests.runs import history
+from tests.runs import brief, history
 
 GROUP = text_of(example("groups/right_inverse"))
 AXIOMS = """
@@ -31,15 +30,6 @@ cnf(inverse, axiom, m(i(X), X) = e).
 cnf(commutator, axiom, c(X, Y) = m(i(X), m(i(Y), m(X, Y)))).
 cnf(cubes, axiom, m(X, m(X, X)) = e).
 """
-
-
-def brief(**changes):
-    """The default preset, with less of everything."""
-    searches = {"problems": 3, "inferences": 100_000, "least_needless": 2, "passes": 1}
-    less = {"iterations": 1, "train_steps": 1, "batch_problems": 2, "validation_problems": 4}
-    less |= {"replay": {"first_problems": 3}} | dict.fromkeys(("paths", "saturation"), searches)
-    less |= {"auto": {"problems": 6, "inferences": 100_000, "updates": 1, "horizon": 8}}
-    return TrainConfig(**merged(merged(load_preset("default").model_dump(), less), changes))
 
 
 def parts_changed(before, after):

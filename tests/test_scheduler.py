@@ -29,7 +29,7 @@ from d2p.training.scheduler.losses import world_losses
 from d2p.views.dreamed_course import dreamed_course
 from tests.helpers import example, matrix_of, pigeons, run_d2p
 from tests.pages import drawn, on_page
-from tests.test_learning import brief
+from tests.runs import brief
 
 STRATEGIES = [UsualShare("quick", 1, 0), UsualShare("slow / one", 1, 0), UsualShare("slow / other", 2, 0)]
 KINDS = np.eye(FEATURES, dtype=np.float32)[0] + 2 * np.eye(FEATURES, dtype=np.float32)[1:4]

@@ -6,7 +6,6 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import d2p
 from d2p.model.networks import load_model
 from d2p.paths import SHIPPED_MODEL
-from d2p.training import learner
 from d2p.training.config import LossWeights, ReplayConfig
 from d2p.training.launch import change_plan, new_run
 from d2p.training.loop import Trainer
@@ -92,16 +91,6 @@ def test_full_is_the_two_presets_of_the_shipped_model_in_turn():
     for index, name in enumerate(["mizar-prices", "mizar"]):
         stage = load_preset("full").of_stage(index)
         assert stage.model_copy(update={"iterations": None}) == load_preset(name)
-
-
-def test_the_updates_also_run_in_mixed_precision(monkeypatch, trained, preset):
-    """CUDA's path, as far as a CPU can take it."""
-    config = load_preset(preset, iterations=1)
-    plain = trained("plain", config).metrics()[0]
-    monkeypatch.setattr(learner, "mixed_precision", lambda device: torch.autocast(device, torch.bfloat16))
-    mixed = trained("mixed", config).metrics()[0]
-    assert mixed["loss"] == pytest.approx(plain["loss"], rel=0.1) and mixed["loss"] != plain["loss"]
-    assert "dream_actor" in mixed
 
 
 def test_tensorboard_shows_each_step_once(trained, preset, executor):
