@@ -89,3 +89,21 @@ def test_loading_the_engines_imports_no_scipy():
     script = "import sys, d2p; d2p.prove(d2p.parse('P')); print('scipy.linalg' in sys.modules)"
     *_, loaded = (subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2))
     assert loaded == "False\n"  # The first may have had to compile.
+
+
+def test_after_the_warm_up_no_search_waits_for_compiled_code():
+    script = """
+import gc, numba, d2p
+from d2p.data.sets import open_set
+
+def loaded():
+    functions = [one for one in gc.get_objects() if type(one) is numba.core.registry.CPUDispatcher]
+    return {(function.__name__, len(function.signatures)) for function in functions if function.signatures}
+
+d2p.prove(d2p.parse("P → P"))
+before = loaded()
+for file in open_set("examples").values():
+    d2p.prove(file, inferences=200_000)
+print(loaded() - before)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -21,7 +21,7 @@ def warm_up(planner: str = "unguided", setup: Setup = Setup()) -> None:  # noqa:
     matrix = Matrix(clausal_form(parse(_PROBLEM)))
     members = [name for name, entry in PLANNERS.items() if entry.in_auto]
     for name in members if planner == "auto" else [planner]:
-        budget = Budget(inferences=1_000)
+        budget = Budget(inferences=10_000)  # The model finder grounds nothing in its first 3,000.
         strategies = PLANNERS[name].strategies(matrix, replace(setup, workers=1), budget)
         if isinstance(outcome := scheduled(strategies, budget).finish(budget), Refuted):
             outcome.checked(matrix)
