@@ -22,7 +22,9 @@ def gpu(request, monkeypatch):
     if request.param == "real":
         return nullcontext()
     monkeypatch.setattr(learner, "device_named", lambda name: name)
-    monkeypatch.setattr(learner, "mixed_precision", lambda name: torch.autocast("cpu", enabled=name == "cuda"))
+    monkeypatch.setattr(
+        learner, "mixed_precision", lambda name: torch.autocast("cpu", enabled=name == "cuda")
+    )
     return PretendGpu()
 
 

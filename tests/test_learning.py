@@ -8,10 +8,13 @@ import pytest
 
 import d2p
 from d2p.budget import Budget
-from d2p.engines.interface import Refuted
+from d2p.engines.interface import Policy, Refuted, Setup
 from d2p.logic.printing import show_clause
 from d2p.model.checkpoint import read_checkpoint
-from d2p.search.planners import make_planner
+from d2p.model.familiarity import FAMILIAR_SHAPE, with_seen
+from d2p.model.features import problem_features
+from d2p.search.planners import make_planner, planner_named
+from d2p.search.schedule import ByWeights
 from d2p.training.headline import Headline
 from d2p.training.hindsight import problems_in_hindsight
 from d2p.training.launch import change_plan
@@ -19,7 +22,7 @@ from d2p.training.loop import Trainer
 from d2p.training.presets import load_preset
 from d2p.training.schedule import Progress
 from d2p.training.validation import Validation
-from tests.helpers import example, run_d2p, text_of
+from tests.helpers import ENDLESS, example, matrix_of, run_d2p, text_of
 from tests.runs import brief, history
 
 GROUP = text_of(example("groups/right_inverse"))
@@ -89,6 +92,40 @@ def test_a_trained_model_serves_other_problems_as_its_start_did(trained, problem
     like, unlike = d2p.load(f"{problems}/{name}"), d2p.parse(GROUP)
     assert prices(like, model) != prices(like, None) != prices(like, again)
     assert prices(unlike, model) == prices(unlike, None) == prices(unlike, again)
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+def test_what_training_has_lost_is_still_proved_by_the_model_that_it_started_from(workers):
+    class Misled(Policy):
+        def scheduler(self, _, strategies):
+            return ByWeights([one if one.name == "unguided" else one.delayed(1e12) for one in strategies])
+
+    class Specialised(Misled):
+        def before_training(self):
+            return read_checkpoint().policy()
+
+    def search(policy, workers):
+        planner, budget = planner_named("auto", Setup(policy, workers)), Budget(inferences=2_000_000)
+        (engine := planner.start(matrix, budget)).finish(budget)
+        return engine
+
+    matrix = matrix_of(AXIOMS + "cnf(goal, negated_conjecture, c(c(a, b), b) != e).")
+    assert search(Misled(), 1).outcome is None
+    assert (saved := search(Specialised(), workers)).outcome.checked(matrix)
+    assert workers > 1 or saved.at_work()[0] == "before training"
+
+
+def test_a_specialised_model_leaves_a_third_of_a_long_search_to_its_start():
+    matrix, shipped, budget = matrix_of(ENDLESS), read_checkpoint(), Budget(inferences=3_300_000)
+    familiar = with_seen(np.zeros(FAMILIAR_SHAPE, np.float32), [problem_features(matrix)])
+    engine = planner_named("auto", Setup(shipped.specialised(shipped, familiar).policy())).start(
+        matrix, budget
+    )
+    engine.finish(budget)
+    are_reserved = np.array([turn.strategy == "before training" for turn in engine.turns()])
+    spent = np.array([turn.inferences for turn in engine.turns()])
+    assert spent[: are_reserved.argmax()].sum() > 150_000
+    assert spent[are_reserved].sum() == pytest.approx(1_000_000, rel=0.3) and 0 < engine.forecast(10**6) < 1
 
 
 def test_axioms_alone_are_enough_to_learn_from(tmp_path, trained):

@@ -162,6 +162,10 @@ class Policy:
         """The policy that serves this problem, and every selection of its axioms."""
         return self
 
+    def before_training(self) -> "Policy | None":
+        """If it was specialised on a user's problems, the policy that it started from."""
+        return None
+
     def connection_prices(self, matrix: Matrix, budget: Budget) -> ConnectionPrices | None:
         return None
 

@@ -5,6 +5,7 @@ critic and prices have no say.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from time import process_time
 from typing import Any
 
@@ -18,6 +19,7 @@ from d2p.model.world.environment import first_states
 from d2p.training.attempts import encode_tasks
 from d2p.training.config import TrainConfig
 from d2p.training.dreamed_episodes import DreamPosition, dream_episodes
+from d2p.training.dreamed_search import dream_searches
 from d2p.training.dreaming import behaviour_loss
 from d2p.training.learner import Learner, new_model
 from d2p.training.optimiser import Optimiser, follow
@@ -29,7 +31,8 @@ _POINTS = 3
 
 class Pupil:
     def __init__(self, world: Model, config: TrainConfig, tasks: Tasks) -> None:
-        config = config.model_copy(update={"model": config.model.model_copy(update={"world": False})})
+        prices_alone = config.model.model_copy(update={"world": False})
+        config = config.model_copy(update={"model": prices_alone, "device": "cpu"})  # Where `world` is.
         self._world, self._config, self._tasks = world, config, tasks
         self._rng, self._dreamed, self.updates = np.random.default_rng(config.seed), 0, 0
         self.replay = ReplayBuffer(config.replay)
@@ -55,20 +58,14 @@ class Pupil:
             head = self.learner.model.structure.encoder()
             offers = head.offers(head.encode([task.graph for task in tasks]))
         starts = [DreamPosition(*first, ()) for first in first_states(encoded, range(len(tasks)))]
-        dreams = dream_episodes(
-            encoded,
-            starts,
-            lambda *at: price_policy(head, offers, encoded.matrices, *at),
-            self._critics,
-            config,
-            self._rng,
-        )
-        if dreams is None:
-            return
-        (config.dream.price_weight * behaviour_loss(dreams, config.dream)[0]).backward()
-        self._optimiser.step()
-        follow(self._critics[1], self._critics[0], config.dream.slow_critic)
-        for end, *_ in dreams.proofs:
+        policy = partial(price_policy, head, offers, encoded.matrices)
+        ends = dream_searches(encoded, starts, policy, config.dream.search_steps)
+        if dreams := dream_episodes(encoded, starts, policy, self._critics, config, self._rng):
+            (config.dream.price_weight * behaviour_loss(dreams, config.dream)[0]).backward()
+            self._optimiser.step()
+            follow(self._critics[1], self._critics[0], config.dream.slow_critic)
+            ends += [proof.end for proof in dreams.proofs]
+        for end in ends:
             self.replay.add_solution(
                 tasks[end.state.problem].key, Solution(list(end.line), list(end.origins))
             )

@@ -8,6 +8,7 @@ import logging
 import shutil
 import tempfile
 from collections.abc import Callable
+from copy import deepcopy
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, get_args
@@ -23,6 +24,7 @@ from d2p.measure.generalisation import proved_by_actor
 from d2p.measure.planning import proved_by_tree_search
 from d2p.measure.report import report_on
 from d2p.measure.results import proved
+from d2p.model.networks import Model
 from d2p.rl.policy_gradient import Objective
 from d2p.rl.returns import Target
 from d2p.system.files import append_lines, as_lines, read_lines, write_atomically
@@ -130,15 +132,18 @@ class Contest:
         """Problems proved at the end and, if asked for, a report after each iteration."""
         problems, stages = dict(list(self._problems.items())[:_REPORTED_PROBLEMS]), list[Row]()
 
+        def on_cpu() -> Model:
+            return deepcopy(trainer.learner.average).cpu()
+
         def report(line: Row) -> None:
             if reports:
-                figures = report_on(trainer.learner.average, problems)
+                figures = report_on(on_cpu(), problems)
                 stages.append({"updates": line["step"]} | {name: figures.get(name) for name in _REPORTED})
 
         with tempfile.TemporaryDirectory() as scratch:
             trainer = Trainer(new_run(Path(scratch) / "run", config, train), executor)
             trainer.train(report)
-        model = trainer.learner.average
+        model = on_cpu()
         searched = sum(proved_by_tree_search(model, task.matrix, _SIMULATIONS) for task in self._tasks)
         return {"actor": proved_by_actor(model, self._tasks), "mcts": searched}, stages
 

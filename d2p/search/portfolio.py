@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import cast
 
 from d2p.budget import Budget
 from d2p.engines.interface import Engine, GaveUp, Outcome, Satisfied, Scheduler, Setup, Strategy, Trace, Turn
@@ -11,6 +11,7 @@ from d2p.engines.tableau.matrix import Matrix
 from d2p.errors import OutOfTime
 from d2p.search.premise_selection import with_selections
 from d2p.search.registry import PLANNERS
+from d2p.search.reserve import RESERVE, WithReserve
 from d2p.search.schedule import Schedule, scheduled
 
 _OPENER, _OPENING_INFERENCES, _OPENING_SHARE = "unguided", 2_000, 0.01
@@ -41,7 +42,7 @@ class Portfolio(Engine):
             self._opening.run(budget, min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left)))
             self._opening_inferences = budget.inferences - before
             if self._opening.outcome is None or isinstance(self._opening.outcome, GaveUp):
-                self._current = self._schedule(budget)
+                self._current = _schedule(self._matrix, self._setup, self._opening, budget)
         else:
             self._current.run(budget, inferences)
         return self._explained(budget) if self._current.outcome == Satisfied() else self._current.outcome
@@ -69,14 +70,10 @@ class Portfolio(Engine):
     @property
     def scheduler(self) -> Scheduler | None:
         """Once the opening is over, on one core."""
-        is_scheduled = self._current is not self._opening and isinstance(self._current, Schedule)
-        return cast(Schedule, self._current).scheduler if is_scheduled else None
-
-    def _schedule(self, budget: Budget) -> Engine:
-        matrix, setup = self._matrix, self._setup
-        strategies = with_selections(partial(_members, True), matrix, setup, budget, setup.policy.scheduler)
-        strategies += _members(False, matrix, setup, budget, self._opening)
-        return scheduled(strategies, budget, setup.workers, partial(setup.policy.scheduler, matrix))
+        if self._current is self._opening or not isinstance(self._current, Schedule):
+            return None
+        scheduler = self._current.scheduler
+        return scheduler.inner if isinstance(scheduler, WithReserve) else scheduler
 
     def _explained(self, budget: Budget) -> Satisfied:
         """Where a complete search has shown that there is no proof, a countermodel says why."""
@@ -88,6 +85,17 @@ class Portfolio(Engine):
             if isinstance(found := _start(_EXPLAINER, self._matrix, Setup(), aside).finish(aside), Satisfied):
                 return found
         return Satisfied()
+
+
+def _schedule(matrix: Matrix, setup: Setup, opening: Engine | None, budget: Budget) -> Engine:
+    strategies = with_selections(partial(_members, True), matrix, setup, budget, setup.policy.scheduler)
+    strategies += _members(False, matrix, setup, budget, opening)
+    if former := setup.policy.before_training():
+        strategies.append(
+            Strategy(RESERVE, partial(_schedule, matrix, replace(setup, policy=former, workers=1), None))
+        )
+    scheduler_of = partial(WithReserve.if_any, partial(setup.policy.scheduler, matrix))
+    return scheduled(strategies, budget, setup.workers, scheduler_of)
 
 
 def _members(

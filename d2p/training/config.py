@@ -115,6 +115,7 @@ class DreamConfig(ConfigTable):
     problems: PositiveInt = 6
     unsolved_share: Share = 0.5  # Of those, dreamed from their start. The rest go on from the replay.
     rollouts: PositiveInt = 3  # From each state.
+    search_steps: NonNegativeInt = 0  # Of a dreamed search, on each of the unsolved problems.
     horizon: PositiveInt = 24
     temperature: PositiveFloat = 0.5
     trace: Share = 0.9

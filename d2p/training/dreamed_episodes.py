@@ -97,7 +97,7 @@ def dream_episodes(
         moves = [(positions[place], positions[place].offers[pick]) for place, pick in branches]
         dreamed = glimpse(encoded, [(position.state, action) for position, action in moves])
         positions = [
-            _after(*move, *at)
+            position_after(*move, *at)
             for move, at in zip(moves, zip(dreamed.states, dreamed.legal, strict=True), strict=True)
         ]
         proofs += [
@@ -129,7 +129,9 @@ def dream_episodes(
     )
 
 
-def _after(before: DreamPosition, action: int, state: LatentState, offers: Sequence[int]) -> DreamPosition:
+def position_after(
+    before: DreamPosition, action: int, state: LatentState, offers: Sequence[int]
+) -> DreamPosition:
     origins = (*before.origins, *[slot.origin for slot in before.state.slots[:1]])
     return DreamPosition(state, offers, (*before.line, action), origins)
 

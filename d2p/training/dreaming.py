@@ -1,6 +1,7 @@
 """The actor, the critic and the prices learn from dreamed episodes, and each dreamed proof is replayed."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -8,15 +9,17 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from d2p.model.networks import Behaviour
-from d2p.model.world.behaviour import options_of, value_logits
+from d2p.model.world.behaviour import options_of, price_policy, value_logits
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.model.world.environment import first_states
+from d2p.model.world.latent import LatentState
 from d2p.rl.fitted_q import q_logits, q_targets
 from d2p.rl.policy_gradient import actor_loss, entropy, step_weights
 from d2p.rl.returns import lambda_returns, trace_of
 from d2p.training.batches import Window
 from d2p.training.config import DreamConfig, TrainConfig
 from d2p.training.dreamed_episodes import DreamPosition, Dreams, dream_episodes
+from d2p.training.dreamed_search import dream_searches
 from d2p.training.losses import binary_loss
 from d2p.training.replay import ReplayBuffer
 from d2p.training.replaying import DreamFindings, replayed
@@ -42,7 +45,8 @@ def dream_and_replay(
 ) -> tuple[Tensor, dict[str, float], list[DreamFindings]] | None:
     """The loss, figures, and what the replays found. A proof that turns out false earns no reward.
 
-    Dreams begin at each window's first state, and at the start of the last `unsolved` tasks.
+    Dreams begin at each window's first state, and at the start of the last `unsolved` tasks. Those of
+    them that no episode proves are searched.
     """
     behaviour, windows = behaviours[0], [window for window in windows if window.states[0].legal]
     with torch.no_grad():
@@ -58,18 +62,20 @@ def dream_and_replay(
     ]
     if not starts:
         return None
-    dreams = dream_episodes(
-        encoded,
-        starts,
-        lambda *offers: options_of(encoded, *offers).policy(behaviour),
-        behaviours,
-        config,
-        rng,
-    )
-    if dreams is None:
+
+    def policy(states: Sequence[LatentState], offers: Sequence[Sequence[int]]) -> Tensor:
+        return options_of(encoded, states, offers).policy(behaviour)
+
+    if (dreams := dream_episodes(encoded, starts, policy, behaviours, config, rng)) is None:
         return None
+    ends = [proof.end for proof in dreams.proofs]
+    left = [
+        start for start in starts[len(windows) :] if all(e.state.problem != start.state.problem for e in ends)
+    ]
+    by_prices = partial(price_policy, encoded.price_head, encoded.offers, encoded.matrices)
+    ends += dream_searches(encoded, left, by_prices, config.dream.search_steps)
     findings = [
-        replayed(task, {proof.end.line for proof in dreams.proofs if proof.end.state.problem == problem})
+        replayed(task, {end.line for end in ends if end.state.problem == problem})
         for problem, task in enumerate(tasks)
     ]
     are_real = [proof.end.line in findings[proof.end.state.problem].proofs for proof in dreams.proofs]

@@ -38,6 +38,9 @@ class LearnedPolicy(Policy):
             return self
         return self.general[1]
 
+    def before_training(self) -> Policy | None:
+        return self.general[1] if self.general else None
+
     def connection_prices(self, matrix: Matrix, budget: Budget) -> ConnectionPrices:
         return self._noisy(self.connections.prices(matrix, budget=budget))
 
