@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
@@ -23,7 +23,7 @@ bench: $(INSTALLED) system-packages
 install: $(INSTALLED)
 
 $(INSTALLED): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit("D2P needs Python 3.11 or later: set PYTHON" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { echo "D2P needs Python 3.14 or later. Name yours, as in: make run PYTHON=python3"; exit 1; }
 	$(PYTHON) -m venv .venv
 	@echo "Installing the pinned requirements into .venv"
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt

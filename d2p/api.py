@@ -85,7 +85,7 @@ def stepper(problem: Problem, engine: str = "kernel", model: ModelPath = None) -
     return DreamStepper(shared_model(model), matrix)
 
 
-def make_env(problem: Problem, engine: str = "kernel", step_limit: int = 200) -> "ConnectionEnv":
+def make_env(problem: Problem, engine: str = "kernel", step_limit: int = 200) -> ConnectionEnv:
     from d2p.engines.tableau.environment import ConnectionEnv
 
     return ConnectionEnv(open_stepper(engine, Matrix(clausal_form(problem))), step_limit)

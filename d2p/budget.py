@@ -29,7 +29,7 @@ class Budget:
     def inferences_left(self) -> int:
         return self.inference_limit - self.inferences
 
-    def part(self, seconds: float | None = None, inferences: int | None = None) -> "Budget":
+    def part(self, seconds: float | None = None, inferences: int | None = None) -> Budget:
         """Limits of its own, but it runs out of time with this one, also if this one is cut short later."""
         part = Budget(seconds, inferences)
         part.deadline, part._whole = min(part.deadline, self.deadline), self

@@ -83,6 +83,6 @@ class EpisodesBeforeNumerals:
                 old, renumbered = _before_numerals(matrix := Matrix(clausal_form(problem)))
                 if old.checksum == checksum:
                     return f"{matrix.checksum} {name}", renumbered
-        except (KeyError, D2PError):  # The problem is gone; training passes over it.
+        except KeyError, D2PError:  # The problem is gone; training passes over it.
             pass
         return key, list

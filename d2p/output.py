@@ -29,12 +29,12 @@ def status_line(status: str, problem: str) -> str:
     return f"% SZS status {status} for {printable(problem)}"
 
 
-def summary(result: "Result") -> dict[str, Any]:
+def summary(result: Result) -> dict[str, Any]:
     figures = {"inferences": result.inferences, "seconds": round(result.seconds, 4)}
     return {"problem": result.problem, "status": result.status, **figures}
 
 
-def result_as_json(result: "Result") -> dict[str, Any]:
+def result_as_json(result: Result) -> dict[str, Any]:
     proof = proof_as_json(result.proof) if result.proof else None
     world = _model_of_whole(result)
     found = {"countermodel": model_as_json(world)} if world else {}
@@ -47,7 +47,7 @@ def failure_as_json(problem: str, status: str, message: str) -> dict[str, Any]:
     return {"problem": problem, "status": status, "message": message, "proof": None}
 
 
-def format_result(result: "Result | Proof", style: str = "tptp", width: int = sys.maxsize) -> str:
+def format_result(result: Result | Proof, style: str = "tptp", width: int = sys.maxsize) -> str:
     """`style` is tptp, text, json, or unfolded, which is text with the routine steps.
 
     Text is wrapped at `width`. A bare proof, such as Gymnasium's, has no figures of a search.
@@ -91,12 +91,12 @@ def _proof_lines(proof: Proof, problem: str, style: str, width: int) -> list[str
     return [*answers, f"% SZS output start Proof for {name}", body, f"% SZS output end Proof for {name}"]
 
 
-def _model_of_whole(result: "Result") -> Interpretation | None:
+def _model_of_whole(result: Result) -> Interpretation | None:
     """With axioms switched off, a model gives no verdict. So it is printed only for people."""
     return None if result.status == "GaveUp" else result.countermodel
 
 
-def _model_lines(result: "Result", style: str) -> list[str]:
+def _model_lines(result: Result, style: str) -> list[str]:
     if (world := result.countermodel if style in _FOR_PEOPLE else _model_of_whole(result)) is None:
         return []
     name, problem = printable(result.problem), result.matrix and result.matrix.form.problem

@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -11,15 +11,14 @@ from d2p.budget import Budget
 from d2p.errors import D2PError, OutOfTime
 from explorer.text import note
 
-Made = TypeVar("Made")
 USUAL_SECONDS, MOST_SECONDS = 600.0, 3600.0
 _PATIENCE_SECONDS, _POLL_SECONDS = 0.4, 0.3
 
 
-class Job(Generic[Made]):
+class Job[Made]:
     """The work reads the clock through `budget`, which runs out after `seconds`, or on cancelling."""
 
-    def __init__(self, key: Hashable, work: Callable[["Job[Made]"], Made], seconds: float) -> None:
+    def __init__(self, key: Hashable, work: Callable[[Job[Made]], Made], seconds: float) -> None:
         self.key, self.seconds, self.budget, self.cancelled = key, seconds, Budget(seconds), False
         self.progress: Callable[[], tuple[float, str]] = lambda: (0.0, "Starting")
         self.on_cancel: Callable[[], None] = lambda: None
@@ -45,7 +44,7 @@ class Job(Generic[Made]):
             self.cancelled, self.budget.deadline = True, -math.inf
             self.on_cancel()
 
-    def _run(self, work: Callable[["Job[Made]"], Made]) -> None:
+    def _run(self, work: Callable[[Job[Made]], Made]) -> None:
         try:
             self.made = work(self)
         except Exception as error:  # It is raised again on the page.
@@ -62,7 +61,7 @@ def _jobs() -> dict[str, Job[Any]]:
     return {}
 
 
-def job_for(
+def job_for[Made](
     name: str, key: Hashable, work: Callable[[Job[Made]], Made], seconds: float = USUAL_SECONDS
 ) -> Job[Made]:
     """A tab has one job of each name. A new key cancels the one before, and so does closing the tab."""
@@ -89,7 +88,7 @@ def is_done(job: Job[Any], name: str) -> bool:
     return True
 
 
-def awaited(
+def awaited[Made](
     name: str, key: Hashable, work: Callable[[Job[Made]], Made], seconds: float = USUAL_SECONDS
 ) -> Made | None:
     """What the work made. Until then, its progress; or if it was stopped, a way to start again."""

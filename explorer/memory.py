@@ -9,11 +9,10 @@ import secrets
 from collections.abc import Hashable
 from copy import deepcopy
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
-Value = TypeVar("Value")
 _MOST_TABS = 500
 
 
@@ -34,7 +33,7 @@ def tab_memory() -> dict[Hashable, Any]:
     return _memory_of(tab_name())
 
 
-def remembered(name: Hashable, first: Value, about: Hashable = None) -> Value:
+def remembered[Value](name: Hashable, first: Value, about: Hashable = None) -> Value:
     """A list, dictionary or dataclass to change in place. It is `first` again once `about` is another."""
     memory = tab_memory()
     if name not in memory or memory[name][0] != about:

@@ -64,7 +64,7 @@ def weights() -> FileVersion:
     return held
 
 
-def model_of(weights: FileVersion) -> "Model":
+def model_of(weights: FileVersion) -> Model:
     from d2p.model.networks import model_as_of
 
     return model_as_of(weights.file, weights.modified)

@@ -15,7 +15,7 @@ from explorer import library, models, sets
 from explorer.bringing import delete_dialog, rename_dialog, type_dialog, upload_dialog
 from explorer.place import here
 from explorer.source import FileVersion
-from explorer.widgets import UNLABELLED, completed, kept, synced
+from explorer.widgets import UNLABELLED, completed, kept, synced, synced_slider
 
 _MOST_OFFERED, _LONGEST_LEMMA = 200, 60
 
@@ -76,9 +76,8 @@ def step_slider() -> None:
             lemma_choice()
     if steps := len(library.replay().steps):
         about = "A step of the proof or the attempt that is open in Proof. At 0 nothing has been played."
-        st.sidebar.slider(
-            "Selected step", 0, steps, help=about, **synced("step", here().step, assign("step"))
-        )
+        with st.sidebar:
+            synced_slider("Selected step", steps, here().step, assign("step"), help=about)
 
 
 def lemma_choice(**more: Any) -> None:

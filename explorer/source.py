@@ -10,5 +10,5 @@ class FileVersion(NamedTuple):
     steering: str = ""  # Of a problem: the key under which the workspace keeps how it is steered.
 
     @classmethod
-    def of(cls, file: Path) -> "FileVersion":
+    def of(cls, file: Path) -> FileVersion:
         return cls(file, file.stat().st_mtime_ns)

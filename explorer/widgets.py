@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -12,7 +12,6 @@ from d2p.logic.notation import mentions
 from explorer.memory import tab_memory
 from explorer.text import error_in_words, note
 
-Option = TypeVar("Option")
 UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed"}
 
 
@@ -30,7 +29,15 @@ def synced(key: str, value: object, changed: Callable[[Any], object]) -> dict[st
     return {"key": key, "on_change": lambda: changed(st.session_state.get(key, value))}
 
 
-def switch(label: str, options: Sequence[Option], **more: Any) -> Option:
+def synced_slider(label: str, last: int, value: int, changed: Callable[[int], None], **more: Any) -> None:
+    """Its own move is not sent back to it, which would undo any key that was pressed meanwhile."""
+    key = f"{label} to {last}"
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+    st.slider(label, 0, last, key=key, on_change=lambda: changed(st.session_state.get(key, value)), **more)
+
+
+def switch[Option](label: str, options: Sequence[Option], **more: Any) -> Option:
     """A row of buttons of which one is always pressed: at first the first, unless it is `synced`."""
     usual: dict[str, Any] = {} if "key" in more else kept(label) | {"default": options[0]}
     return st.segmented_control(label, options, required=True, **UNLABELLED | usual | more)

@@ -36,6 +36,7 @@ from scripts.driving import (
     slide,
 )
 from tests.helpers import ENDLESS, MARKUP, pigeons
+from tests.test_dreaming import credulous_model
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -517,23 +518,23 @@ def test_a_dream_follows_the_policy_or_chosen_moves(page):
 
 
 def test_a_proof_that_is_only_dreamed_is_never_passed_off_as_one(page, workspace, tmp_path):
-    credulous = read_checkpoint()
-    bias = "world_model.heads.reward.2.bias"
-    credulous = credulous._replace(weights=credulous.weights | {bias: credulous.weights[bias] + 1e4})
-    credulous.write(new_run(workspace / "runs" / "credulous", load_preset("default"), "examples").path)
+    run = new_run(workspace / "runs" / "credulous", load_preset("default"), "examples")
+    credulous_model().checkpoint().write(run.path)
     goals = [f"p{n}" for n in range(20)]
-    facts = "".join(f"fof({goal}, axiom, {goal})." for goal in goals)
-    (file := tmp_path / "wide.p").write_text(f"{facts} fof(c, conjecture, {' & '.join(goals)}).")
+    facts = [*goals, "q(f(b))", "p(f(a))", "r(X) => q(X)", "s(X) => r(X)", "s(f(a))"]
+    axioms = "".join(f"fof(a{n}, axiom, ![X]: ({fact}))." for n, fact in enumerate(facts))
+    goal = f"?[X]: (p(f(X)) & q(f(X)) & {' & '.join(goals)})"
+    (file := tmp_path / "wide.p").write_text(f"{axioms} fof(c, conjecture, {goal}).")
     visit(page, f"/search_tree?set={file}&model=credulous")
     press(page, "Latent")
-    expect(page.locator(".node[data-number='1'] text.below")).to_have_text("?")
-    page.locator(".node[data-number='1'] circle").last.click()
-    sees(page, "after 1 action: false proof")
+    (false := page.locator(".node", has=page.locator("text.below", has_text="?")).first).wait_for()
+    false.locator("circle").last.click()
+    sees(page, "after 23 actions: false proof")
     slide(page, "Simulations", "Home", "ArrowRight")
     sees(page, "No proof after 1 simulation")
     slide(page, "Selected step", "ArrowRight")
     open_page(page, "Dreams")
-    sees(page, re.compile(r"leaves reality at step 1: .* the extension with p\d+ "))
+    sees(page, re.compile(r"leaves reality at step 1: .* the extension with a20 "))
     expect(page.get_by_text("⚑ leaves reality")).to_be_in_viewport()  # It lies below a state of 20 lines.
 
 

@@ -98,7 +98,7 @@ def test_a_slip_in_any_lemma_is_named_before_a_search(text, typed, status, cause
 def test_a_damaged_lemma_is_refused_or_else_the_proof_checks(typed):
     try:
         result = d2p.steer(problem := d2p.parse(FAMILY), lemmas=[typed], inferences=5_000)
-    except (InputError, LimitExceeded):
+    except InputError, LimitExceeded:
         return
     assert d2p.check(problem, d2p.format_result(result)).status == "Theorem"
 

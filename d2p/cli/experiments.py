@@ -103,7 +103,7 @@ def _sample(options: Options) -> dict[str, Path]:
     return sample_of(open_set(options.set), options.problems)
 
 
-def _tasks(problems: dict[str, Path]) -> "list[Task]":
+def _tasks(problems: dict[str, Path]) -> list[Task]:
     from d2p.training.tasks import Tasks
 
     if not (tasks := list(filter(None, map(Tasks(problems, cached=1).get, problems)))):

@@ -111,7 +111,7 @@ def number_or_theory(text: str) -> float | str:
     return text if text == "theory" else float(text)
 
 
-def planner_from(options: Options, records: bool = False) -> "Planner":
+def planner_from(options: Options, records: bool = False) -> Planner:
     from d2p.search.own_policy import PolicyFile
     from d2p.search.planners import make_planner
 
@@ -131,7 +131,7 @@ def standard_input(file: str) -> str | None:
     return read_text(sys.stdin.buffer, "standard input") if file == "-" else None
 
 
-def _attempt(name: str, read: Callable[[Budget], Problem], options: Options) -> "Result":
+def _attempt(name: str, read: Callable[[Budget], Problem], options: Options) -> Result:
     from d2p.prover import attempt, new_budget
     from d2p.steering import steered_attempt
 

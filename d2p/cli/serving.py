@@ -70,7 +70,7 @@ def _request_in(line: bytes) -> dict[str, Any]:
 
 
 def _answer(
-    request: dict[str, Any], theory: SharedTheory | None, planner: "Planner", options: Options
+    request: dict[str, Any], theory: SharedTheory | None, planner: Planner, options: Options
 ) -> dict[str, Any]:
     from d2p.prover import attempt, new_budget
 

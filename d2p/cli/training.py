@@ -106,7 +106,7 @@ def train(options: Options) -> None:
         print(_advice(run))
 
 
-def _print_outcome(run: "RunFolder", proved: int) -> None:
+def _print_outcome(run: RunFolder, proved: int) -> None:
     if headline := run.headline():
         print(f"{headline}. {headline.warning}".strip())
     if proved:
@@ -114,11 +114,11 @@ def _print_outcome(run: "RunFolder", proved: int) -> None:
     print(f"Use the model with: d2p prove FILE --model {shlex.quote(str(run.path))}")
 
 
-def _advice(run: "RunFolder") -> str:
+def _advice(run: RunFolder) -> str:
     return f"Go on with: d2p train --resume {shlex.quote(str(run.path))}"
 
 
-def _run_to_resume(options: Options) -> "RunFolder | None":
+def _run_to_resume(options: Options) -> RunFolder | None:
     from d2p.training.run_folder import RunFolder
 
     if options.resume is None:
@@ -128,7 +128,7 @@ def _run_to_resume(options: Options) -> "RunFolder | None":
     return RunFolder(find_run(options.resume))
 
 
-def _new_config(options: Options, changes: dict[str, Any]) -> "TrainConfig":
+def _new_config(options: Options, changes: dict[str, Any]) -> TrainConfig:
     from d2p.training.presets import load_preset
 
     if options.set is None:
@@ -136,7 +136,7 @@ def _new_config(options: Options, changes: dict[str, Any]) -> "TrainConfig":
     return load_preset(options.preset or "default", seed=options.seed, **changes)
 
 
-def _new_run(options: Options, config: "TrainConfig") -> "RunFolder":
+def _new_run(options: Options, config: TrainConfig) -> RunFolder:
     from d2p.training.launch import new_run, unused_run_path
 
     out = options.out or unused_run_path(options.set, runs_folder())
@@ -156,7 +156,7 @@ def _catch_interruptions() -> Callable[[], bool]:
     return interrupted.is_set
 
 
-def _train_with_bar(trainer: "Trainer", run: "RunFolder") -> "Progress":
+def _train_with_bar(trainer: Trainer, run: RunFolder) -> Progress:
     from d2p.system.progress import progress_bar
     from d2p.training.headline import Headline
 

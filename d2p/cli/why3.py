@@ -54,7 +54,7 @@ def _why3_data() -> Path:
     """A driver imports Why3's own by their full paths."""
     try:
         return Path(subprocess.check_output(["why3", "--print-datadir"], text=True).strip())
-    except (FileNotFoundError, subprocess.CalledProcessError):
+    except FileNotFoundError, subprocess.CalledProcessError:
         raise InputError("cannot run why3: install it (Debian, Ubuntu: apt install why3)") from None
 
 

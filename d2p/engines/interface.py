@@ -8,7 +8,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -25,7 +25,6 @@ from d2p.logic.terms import Literal
 from d2p.proof.checker import check_proof
 from d2p.proof.lemmas import Lemma, Proof
 
-Answer = TypeVar("Answer")
 Judgement = tuple[dict[int, float], float]  # Priors, and a value.
 Judge = Callable[[Sequence[State]], list[Judgement]]
 
@@ -112,7 +111,7 @@ class Engine(ABC):
         """The strategy that had the last turn, if it has several; then the same of that strategy."""
         return ()
 
-    def members(self) -> Mapping[str, "Engine"]:
+    def members(self) -> Mapping[str, Engine]:
         """If it has several strategies, those that have begun, by name."""
         return {}
 
@@ -158,11 +157,11 @@ class Policy:
     This one sets none, which leaves each engine on its plain prices. A subclass sets those that it wants to.
     """
 
-    def for_problem(self, matrix: Matrix) -> "Policy":
+    def for_problem(self, matrix: Matrix) -> Policy:
         """The policy that serves this problem, and every selection of its axioms."""
         return self
 
-    def before_training(self) -> "Policy | None":
+    def before_training(self) -> Policy | None:
         """If it was specialised on a user's problems, the policy that it started from."""
         return None
 
@@ -175,7 +174,7 @@ class Policy:
     def clause_prices(self, matrix: Matrix, budget: Budget) -> ClausePrices | None:
         return None
 
-    def scheduler(self, matrix: Matrix, strategies: Sequence["Strategy"]) -> Scheduler | None:
+    def scheduler(self, matrix: Matrix, strategies: Sequence[Strategy]) -> Scheduler | None:
         """For `auto`. Without one, the turns go by the strategies' weights."""
         return None
 
@@ -184,7 +183,7 @@ class Policy:
         return None
 
 
-def once(ask: Callable[[Budget], Answer]) -> Callable[[Budget], Answer]:
+def once[Answer](ask: Callable[[Budget], Answer]) -> Callable[[Budget], Answer]:
     """For prices that several strategies use. The first to want them pays, from its own budget."""
     known: list[Answer] = []
 
@@ -217,10 +216,10 @@ class Strategy(NamedTuple):
     weight: float = 1.0  # Its part of a schedule's inferences.
     delay: float = 0.0  # It joins once a strategy of weight 1 has had this many.
 
-    def delayed(self, inferences: float) -> "Strategy":
+    def delayed(self, inferences: float) -> Strategy:
         return self._replace(delay=self.delay + inferences)
 
-    def scaled(self, factor: float) -> "Strategy":
+    def scaled(self, factor: float) -> Strategy:
         """The more it is given, the sooner it joins."""
         return self._replace(weight=self.weight * factor, delay=self.delay / factor)
 

@@ -13,7 +13,7 @@ class ConnectionPrices(NamedTuple):
     starts: Floats  # As `Matrix.start_clauses`.
     connections: Floats  # As `Matrix.targets`.
 
-    def jittered(self, scale: float, rng: np.random.Generator) -> "ConnectionPrices":
+    def jittered(self, scale: float, rng: np.random.Generator) -> ConnectionPrices:
         return ConnectionPrices(*[_jittered(prices, scale, rng) for prices in self])
 
 
@@ -31,7 +31,7 @@ class InstancePrices(NamedTuple):
     queries: Floats
     keys: Floats
 
-    def jittered(self, scale: float, rng: np.random.Generator) -> "InstancePrices":
+    def jittered(self, scale: float, rng: np.random.Generator) -> InstancePrices:
         return self._replace(
             clauses=_jittered(self.clauses, scale, rng), cells=_jittered(self.cells, scale, rng)
         )
@@ -53,7 +53,7 @@ class ClausePrices(NamedTuple):
     features: Floats  # [CLAUSE_FEATURES, width]
     output: Floats  # [width]
 
-    def jittered(self, scale: float, rng: np.random.Generator) -> "ClausePrices":
+    def jittered(self, scale: float, rng: np.random.Generator) -> ClausePrices:
         return self._replace(
             symbols=_jittered(self.symbols, scale, rng), clauses=_jittered(self.clauses, scale, rng)
         )

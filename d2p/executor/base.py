@@ -8,12 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from d2p.executor.sources import ProblemSource
-
-Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
 
 ATTEMPTS = 3
 _POLL_SECONDS = 0.2
@@ -35,7 +32,7 @@ class Executor(ABC):
         self.workers, self.deaths, self._closed = workers, 0, False
         self._threads = ThreadPoolExecutor(workers)  # Each waits for one job at a time.
 
-    def map(
+    def map[Job, Outcome](
         self,
         work: Callable[[Job], Outcome],
         jobs: Iterable[Job],
@@ -99,7 +96,7 @@ def _import(module: str) -> None:
     import_module(module)
 
 
-def _as_they_end(
+def _as_they_end[Outcome, Job](
     jobs: dict[Future[Outcome], Job], while_waiting: Callable[[], None]
 ) -> Iterator[tuple[Job, Outcome]]:
     ended: SimpleQueue[Future[Outcome]] = SimpleQueue()

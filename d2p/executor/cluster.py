@@ -20,12 +20,12 @@ _POLL_SECONDS = 0.5
 
 
 @lru_cache(2)
-def _unpacked(work: "ray.ObjectRef[bytes]") -> Any:
+def _unpacked(work: ray.ObjectRef[bytes]) -> Any:
     return pickle.loads(ray.get(work))
 
 
 @ray.remote(num_cpus=1, max_retries=0)  # The executor retries, and says so.
-def _run_job(work: "list[ray.ObjectRef[bytes]]", job: bytes) -> Any:
+def _run_job(work: list[ray.ObjectRef[bytes]], job: bytes) -> Any:
     """Inside a list, the reference is passed as it is, so a worker fetches it only once."""
     return _unpacked(work[0])(pickle.loads(job))
 
@@ -45,10 +45,10 @@ class RayExecutor(Executor):
     def source(self, file: Path) -> ProblemSource:
         return Outgoing(file)
 
-    def _share(self, work: bytes) -> "ray.ObjectRef[bytes]":
+    def _share(self, work: bytes) -> ray.ObjectRef[bytes]:
         return ray.put(work)
 
-    def _run(self, shared: "ray.ObjectRef[bytes]", job: object) -> Any:
+    def _run(self, shared: ray.ObjectRef[bytes], job: object) -> Any:
         task = _run_job.remote([shared], pickle.dumps(job))
         try:
             while not ray.wait([task], timeout=_POLL_SECONDS)[0]:

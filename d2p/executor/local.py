@@ -41,7 +41,7 @@ class _Worker:
             self._connection.send((None if work is self._work else work, job))
             self._work = work
             outcome, error = self._connection.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             status = self.close()
             raise WorkerDied(signal.strsignal(-status) if status < 0 else f"exit status {status}") from None
         if error is not None:

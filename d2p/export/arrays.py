@@ -53,7 +53,7 @@ def trace_columns(result: Result) -> Columns:
     return columns
 
 
-def embedding_columns(model: "Model", result: Result) -> Columns:
+def embedding_columns(model: Model, result: Result) -> Columns:
     """Of the states along its proof, up to the first that is too large. A state's own row has no goal."""
     from d2p.model.world.embedding import embeddings
     from d2p.model.world.encoded_batch import fits, matrix_fits

@@ -25,11 +25,11 @@ Point = tuple[float, float]
 class Twig:
     literal: Literal | None  # The root has none.
     depth: int
-    children: list["Twig"] = field(default_factory=list)
+    children: list[Twig] = field(default_factory=list)
     rule: str = ""  # For a leaf: the rule that closed it, and the literal that it was closed against.
-    partner: "Twig | None" = None
+    partner: Twig | None = None
 
-    def walk(self) -> Iterator["Twig"]:
+    def walk(self) -> Iterator[Twig]:
         """Parents first, from left to right."""
         waiting = [self]
         while waiting:

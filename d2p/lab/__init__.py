@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def run_experiment(
     name: str, report: Callable[[float], None] = lambda _: None, **settings: float
-) -> "Findings":
+) -> Findings:
     """A setting that is left out has its default. `report` hears the share done, and may raise."""
     if name not in EXPERIMENTS:
         raise InputError(f"there is no experiment {name}; choose from {', '.join(EXPERIMENTS)}")

@@ -1,14 +1,13 @@
 """What an experiment returns: a table, and curves with their confidence bands and bounds."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 Report = Callable[[float], None]
-Item = TypeVar("Item")
 
 
 class Curve(NamedTuple):
@@ -55,7 +54,7 @@ def stage(report: Report, number: int, stages: int) -> Report:
     return lambda share: report((number + share) / stages)
 
 
-def reporting(items: Iterable[Item], count: int, report: Report) -> Iterator[Item]:
+def reporting[Item](items: Iterable[Item], count: int, report: Report) -> Iterator[Item]:
     for done, item in enumerate(items):
         report(done / count)
         yield item

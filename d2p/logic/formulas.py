@@ -26,7 +26,7 @@ class Atom:
 
 @dataclass(slots=True, eq=False)
 class Not:
-    body: "Formula"
+    body: Formula
 
 
 @dataclass(slots=True, eq=False)
@@ -34,20 +34,20 @@ class Junction:
     """A conjunction or a disjunction. With no parts they are $true and $false."""
 
     is_conjunction: bool
-    parts: list["Formula"]
+    parts: list[Formula]
 
 
 @dataclass(slots=True, eq=False)
 class Iff:
-    left: "Formula"
-    right: "Formula"
+    left: Formula
+    right: Formula
 
 
 @dataclass(slots=True, eq=False)
 class Quantified:
     is_universal: bool
     variables: list[int]
-    body: "Formula"
+    body: Formula
     sorts: tuple[str, ...] = ()  # Of the variables, in a typed formula.
 
     def sorted_variables(self) -> Iterator[tuple[int, str]]:
@@ -75,7 +75,7 @@ _recursion_lock = threading.RLock()
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    """Room to recurse over any formula. Python-to-Python calls take no C stack since 3.11."""
+    """Room to recurse over any formula. Python-to-Python calls take no C stack."""
     with _recursion_lock:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _FRAMES_PER_LEVEL * MAX_NESTING)

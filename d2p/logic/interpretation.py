@@ -44,7 +44,7 @@ class Interpretation:
         """Each choice of elements that it takes."""
         return product(*[range(self.size_of(sort)) for sort in self.signature.type_of(symbol)[:-1]])
 
-    def by_sort(self) -> "Interpretation":
+    def by_sort(self) -> Interpretation:
         """Of a model of clauses. A sort is what its guard holds of, or else a copy of the whole domain."""
         if self.sizes or not self.signature.sorts:
             return self
@@ -54,7 +54,7 @@ class Interpretation:
         }
         return replace(self, sizes=dict.fromkeys(self.signature.sorts, self.size)).restricted(members)
 
-    def restricted(self, members: Mapping[str, Sequence[int]]) -> "Interpretation":
+    def restricted(self, members: Mapping[str, Sequence[int]]) -> Interpretation:
         """With only these elements in these sorts. A value that is none of them becomes the first."""
         numbers = {sort: members.get(sort, range(size)) for sort, size in (self.sizes | {TRUTH: 2}).items()}
         renumbered = {sort: {old: new for new, old in enumerate(own)} for sort, own in numbers.items()}

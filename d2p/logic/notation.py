@@ -177,7 +177,7 @@ class Notation:
         elif isinstance(formula, Quantified):
             binder, bound = "!" if formula.is_universal == positive else "?", map(names, formula.variables)
             if formula.sorts and self.signature.sorts:
-                bound = map("{}:{}".format, bound, formula.sorts)
+                bound = map("{}:{}".format, bound, formula.sorts, strict=True)
             yield self.quantifiers(binder, bound) if formula.variables else ""
             yield from self._normal_pieces(formula.body, positive, names, inner or bool(formula.variables))
         else:

@@ -25,7 +25,7 @@ class Literal(NamedTuple):
     positive: bool
     atom: Term
 
-    def negated(self) -> "Literal":
+    def negated(self) -> Literal:
         return Literal(not self.positive, self.atom)
 
 
@@ -77,13 +77,13 @@ class Signature:
     def __post_init__(self) -> None:
         self.number("=", 2, True)
 
-    def copy(self) -> "Signature":
+    def copy(self) -> Signature:
         return Signature(*[copy(getattr(self, part.name)) for part in fields(self)])
 
     def has_name(self, name: str) -> bool:
         return name in self._names
 
-    def reserve_names_of(self, other: "Signature") -> None:
+    def reserve_names_of(self, other: Signature) -> None:
         """So that no symbol is invented under one of them."""
         self._names |= other._names
 

@@ -48,7 +48,7 @@ class Declarations:
             signature.types[number] = self._types[symbol.name] = signature.type_of(number)
             self._undeclared.add(symbol.name)
 
-    def copy(self, signature: Signature) -> "Declarations":
+    def copy(self, signature: Signature) -> Declarations:
         """For a copy of its signature."""
         twin = copy(self)
         vars(twin).update({name: copy(part) for name, part in vars(self).items() if name != "signature"})

@@ -29,7 +29,7 @@ def curves_as_svg(
     return printed(chart, "svg")
 
 
-def printed(chart: "go.Figure", kind: Literal["svg", "pdf"]) -> bytes:
+def printed(chart: go.Figure, kind: Literal["svg", "pdf"]) -> bytes:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter

@@ -132,7 +132,7 @@ class Report:
         if len({on_proof for _, on_proof, *_ in self._critic}) == 2:
             problems, on_proof, values, depths, goals = np.array(self._critic).T
             counts = np.column_stack([depths, goals, *np.log1p([depths, goals])])
-            regression = LogisticRegression(C=100, solver="newton-cholesky")
+            regression = LogisticRegression(alpha=0.01, solver="newton-cholesky")
             plain = regression.fit(counts, on_proof).decision_function(counts)
             for name, scores in (("critic_auc", values), ("critic_auc_baseline", plain)):
                 figures[name], samples[name] = paired_auc(problems, on_proof > 0, scores)
@@ -221,7 +221,7 @@ class Report:
                 f"dream_tokens_exact_{step}", decoded, [goal.literal for goal in goals], lost
             )
             placed = [origin == goal.origin for origin, goal in zip(origins, goals, strict=True)]
-            self._seen[f"dream_exact_{step}"] += [*map(and_, exact, placed), *[False] * lost]
+            self._seen[f"dream_exact_{step}"] += [*map(and_, exact, placed, strict=True), *[False] * lost]
         copies = copying.observe([0] * len(starts), [episode.states[start] for start in starts])
         for step, dreams, goals, lost in _follow(copying, episode, dict(zip(starts, copies, strict=True))):
             copied = [copied_literal(copying, state.slots[0]) for state in dreams]

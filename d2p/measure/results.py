@@ -40,7 +40,7 @@ def results_by_line(data: bytes, file: object) -> dict[int, Record]:
             if not all(isinstance(record[key], kind) for key, kind in _ALWAYS.items()):
                 raise TypeError
             records[number] = record
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except ValueError, KeyError, TypeError, RecursionError:
             is_unfinished = number == len(lines) and '{"problem"'.startswith(line[:10])
             if line.strip() and not is_unfinished:
                 raise InputError(f"line {number} of {file} is not a result of `d2p eval`") from None
@@ -93,7 +93,7 @@ def time_curve(records: Sequence[Record]) -> tuple[list[float], list[int], list[
     return [p[0] for p in points], [p[1] for p in points], [p[2] for p in points]
 
 
-def proved_against_time(results: Mapping[str, Sequence[Record]]) -> "go.Figure":
+def proved_against_time(results: Mapping[str, Sequence[Record]]) -> go.Figure:
     """A curve for each label. A point's `customdata` is its label and its problem, or "" at the end."""
     from html import escape
 

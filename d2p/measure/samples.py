@@ -65,5 +65,7 @@ def wide_states(matrix: Matrix, goal_counts: list[int], rng: np.random.Generator
         if len(found) == len(goal_counts):
             break
         sizes = np.array([len(matrix.literals_of(matrix.clause_of(action))) for action in extensions])
-        kernel.step(rng.choice(extensions, p=sizes**2 / (sizes**2).sum()) if sizes.all() else extensions[0])
+        kernel.step(
+            int(rng.choice(extensions, p=sizes**2 / (sizes**2).sum())) if sizes.all() else extensions[0]
+        )
     return found

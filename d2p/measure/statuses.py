@@ -86,7 +86,7 @@ class Examiner:
             text, budget = read_file(file), Budget(_READING_SECONDS)
             problem = parse(text, str(file), file.parent, budget)
             matrix = Matrix(clausal_form(problem, budget=budget), budget)
-        except (Inappropriate, LimitExceeded, OutOfTime):
+        except Inappropriate, LimitExceeded, OutOfTime:
             return Answers(None, [])
         except Exception as error:
             return Answers(None, [Answer("reading", "errors", repr(error))])
@@ -121,7 +121,7 @@ class Examiner:
                     return Answer(search, "proved")
                 case Satisfied():
                     return Answer(search, "disproved")
-        except (LimitExceeded, OutOfTime):
+        except LimitExceeded, OutOfTime:
             pass
         except Exception as error:
             return Answer(search, "errors", repr(error))

@@ -54,11 +54,11 @@ class Checkpoint(NamedTuple):
     def familiar(self) -> np.ndarray:
         return self.weights.get(_FAMILIAR, np.zeros(FAMILIAR_SHAPE, np.float32))
 
-    def own(self) -> "Checkpoint":
+    def own(self) -> Checkpoint:
         """Less what a specialised model keeps for other problems."""
         return self._replace(weights={n: w for n, w in self.weights.items() if not n.startswith(_GENERAL)})
 
-    def general(self) -> "Checkpoint":
+    def general(self) -> Checkpoint:
         """The heads that serve the problems on which it was not specialised."""
         prefix = _GENERAL if _FAMILIAR in self.weights else ""
         parts = _shapes(self.config)
@@ -67,7 +67,7 @@ class Checkpoint(NamedTuple):
         kept = {name.partition(".")[0] for name in weights}
         return Checkpoint(self.config | {part: part in kept for part in _OPTIONAL_PARTS}, weights)
 
-    def specialised(self, start: "Checkpoint", familiar: np.ndarray) -> "Checkpoint":
+    def specialised(self, start: Checkpoint, familiar: np.ndarray) -> Checkpoint:
         """For the familiar problems. Any other is served as it was by the checkpoint `start`."""
         general = {_GENERAL + name: weight for name, weight in start.general().weights.items()}
         return self._replace(weights=self.weights | general | {_FAMILIAR: familiar})

@@ -123,7 +123,7 @@ def load_model(path: str | os.PathLike[str] | None = None) -> Model:
         model = Model(ModelConfig(**checkpoint.config))
         later = {name: 0 * w for name, w in model.state_dict().items() if is_of_a_later_part(name)}
         model.load_state_dict(later | {name: torch.tensor(w) for name, w in checkpoint.weights.items()})
-    except (ValidationError, RuntimeError):
+    except ValidationError, RuntimeError:
         raise InputError(f"the weights in {path} do not fit its config") from None
     return model.eval().requires_grad_(False)
 

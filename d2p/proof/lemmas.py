@@ -68,7 +68,7 @@ class Proof:
     lemmas: tuple[Lemma, ...]
 
     @classmethod
-    def of_tableau(cls, form: ClausalForm, steps: Iterable[Step]) -> "Proof":
+    def of_tableau(cls, form: ClausalForm, steps: Iterable[Step]) -> Proof:
         return cls(form, (Lemma((), tableau=tuple(steps)),))
 
     @property

@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
-from typing import TypeVar
 
 from d2p.errors import Inappropriate, InputError, LimitExceeded, ProofRejected, TPTPSyntaxError
 from d2p.logic.notation import printable
@@ -24,8 +23,6 @@ from d2p.proof.migrations import as_tableau_format, from_tableau_format, is_tabl
 from d2p.proof.steered_text import parts_of
 from d2p.proof.steering import SteeredProblem, steering_of, switched_off
 from d2p.system.files import check_version
-
-Part = TypeVar("Part")
 
 
 def check_printed(problem: Problem, text: str) -> Proof:
@@ -53,7 +50,7 @@ def check_steering(problem: Problem, written: Json) -> Problem:
     return _steered(problem, written.get("switched_off", ()), lemmas, _json_part)
 
 
-def _steered(
+def _steered[Part](
     problem: Problem,
     off: Sequence[str],
     lemmas: Sequence[tuple[str, Part]],

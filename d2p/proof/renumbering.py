@@ -10,7 +10,7 @@ def renumbered(
     lemmas: Iterable[Lemma], clauses: Sequence[int], symbols: Mapping[int, int]
 ) -> tuple[Lemma, ...]:
     def term(tokens: Term) -> Term:
-        return tuple(map(symbols.get, tokens, tokens))
+        return tuple(map(symbols.get, tokens, tokens, strict=True))
 
     def clause(literals: Iterable[Literal]) -> tuple[Literal, ...]:
         return tuple([Literal(positive, term(atom)) for positive, atom in literals])

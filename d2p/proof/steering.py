@@ -32,7 +32,7 @@ class SteeredProblem(Problem):
     proposed: tuple[Proposed, ...] = ()
     aim: str = ""  # The lemma that has taken the conjecture's place, if one has.
 
-    def aimed_at(self, text: str) -> "SteeredProblem":
+    def aimed_at(self, text: str) -> SteeredProblem:
         """Whether that lemma follows from the axioms that are on, and from the lemmas so far."""
         lemma, signature = self._read(text)
         axioms = [statement for statement in self.statements if not statement.states_the_goal]
@@ -44,7 +44,7 @@ class SteeredProblem(Problem):
             aim=on_one_line(text),
         )
 
-    def with_lemma(self, proof: Proof) -> "SteeredProblem":
+    def with_lemma(self, proof: Proof) -> SteeredProblem:
         """`proof` is a checked one of what `aimed_at` gave."""
         lemma, signature = self._read(text := steering_of(proof.form.problem).aim)
         proposed = (*self.proposed, Proposed(text, lemma.name, proof))

@@ -29,7 +29,7 @@ class Connective(NamedTuple):
     """A node of a formula in negation normal form, with Skolem terms for its existential variables."""
 
     is_conjunction: bool
-    parts: list["Connective | Literal"]
+    parts: list[Connective | Literal]
     bound: list[Term]  # By the quantifiers just above it: universal variables and Skolem terms.
     last_outer: int  # The last universal variable before those. Variables count down from -1.
     definition: Term | None

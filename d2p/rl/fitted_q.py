@@ -11,18 +11,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from d2p.rl.mdp import Stream
-from d2p.rl.returns import Array, lambda_returns
+from d2p.rl.returns import lambda_returns
 
 if TYPE_CHECKING:
     from torch import Tensor
 
 
-def q_targets(rewards: Array, discounts: Array, best: Array) -> Array:
+def q_targets[Array: (np.ndarray, Tensor)](rewards: Array, discounts: Array, best: Array) -> Array:
     """rewards, discounts: [T, B]; best: [T + 1, B], each state's max Q; returns [T, B]."""
     return lambda_returns(rewards, discounts, best, 0.0)
 
 
-def q_logits(best: "Tensor", preferences: "Tensor") -> "Tensor":
+def q_logits(best: Tensor, preferences: Tensor) -> Tensor:
     """Q in dueling form, [N, actions]: `best` [N] is its maximum, and `preferences` rank the actions."""
     return best[:, None] + preferences - preferences.amax(1, keepdim=True)
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from d2p.rl.bellman import action_values, discounted_moves, linear_solve
 from d2p.rl.mdp import MDP, Stream
-from d2p.rl.returns import Array, lambda_returns
+from d2p.rl.returns import lambda_returns
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 Objective = Literal["reinforce", "q", "advantage", "td", "a2c"]
 
 
-def step_weights(
+def step_weights[Array: (np.ndarray, Tensor)](
     objective: Objective, rewards: Array, discounts: Array, values: Array, baselines: Array, trace: float
 ) -> Array:
     """γᵗ Ψₜ, [T, B]. values: [T + 1, B]; the rest: [T, B]. Steps past a first episode's end weigh 0."""
@@ -38,12 +38,12 @@ def step_weights(
     return weights
 
 
-def entropy(log_policy: "Tensor") -> "Tensor":
+def entropy(log_policy: Tensor) -> Tensor:
     """log_policy: [N, actions]; returns [N]."""
     return -(log_policy.exp() * log_policy).sum(1)
 
 
-def actor_loss(log_policy: "Tensor", actions: "Tensor", weights: "Tensor", bonus: float) -> "Tensor":
+def actor_loss(log_policy: Tensor, actions: Tensor, weights: Tensor, bonus: float) -> Tensor:
     """With a `bonus` for entropy. log_policy: [N, actions]; actions, weights: [N]."""
     chosen = log_policy.gather(1, actions[:, None])[:, 0]
     return -(weights.detach() * chosen + bonus * entropy(log_policy)).mean()

@@ -5,14 +5,13 @@
 λ = 0 is TD(0). λ = 1 is every-visit Monte Carlo, which asks the critic only where play is cut off.
 """
 
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-Array = TypeVar("Array", np.ndarray, "Tensor")
 Target = Literal["td0", "monte_carlo", "td_lambda"]
 
 
@@ -21,7 +20,9 @@ def trace_of(target: Target, trace: float) -> float:
     return {"td0": 0.0, "monte_carlo": 1.0, "td_lambda": trace}[target]
 
 
-def lambda_returns(rewards: Array, discounts: Array, values: Array, trace: float) -> Array:
+def lambda_returns[Array: (np.ndarray, Tensor)](
+    rewards: Array, discounts: Array, values: Array, trace: float
+) -> Array:
     """rewards, discounts: [T, B]; values: [T + 1, B]; returns [T, B]."""
     if trace == 0:
         return rewards + discounts * values[1:]

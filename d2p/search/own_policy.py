@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,8 +25,6 @@ from d2p.engines.tableau.strategies import plain_prices
 from d2p.errors import InputError
 from d2p.logic.problem import read_file
 from d2p.search.schedule import ByWeights
-
-Prices = TypeVar("Prices", ConnectionPrices, InstancePrices, ClausePrices)
 
 _METHODS = ("connection_prices", "instance_prices", "clause_prices", "shares", "judge")
 _SIGNED = ("queries", "keys")
@@ -86,7 +84,9 @@ class OwnPolicy(Policy):
 
         return list(map(judgement, states))
 
-    def _priced(self, method: str, matrix: Matrix, plain: Prices) -> Prices:
+    def _priced[Prices: (ConnectionPrices, InstancePrices, ClausePrices)](
+        self, method: str, matrix: Matrix, plain: Prices
+    ) -> Prices:
         shapes = [part.shape for part in plain]
         prices: Any = self._ask(method, matrix, plain)
         if type(prices) is not type(plain):
@@ -111,7 +111,7 @@ def _plain(numbers: Any) -> Any:
 def _array(what: str, numbers: Any, shape: tuple[int, ...], are_positive: bool) -> np.ndarray:
     try:
         array = np.array(_plain(numbers), np.float32, order="C")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"the policy's {what} must be numbers") from None
     if array.shape != shape:
         raise InputError(f"the policy's {what} must have the shape {shape}, not {array.shape}")
@@ -133,7 +133,7 @@ class PolicyFile(NamedTuple):
     source: str
 
     @classmethod
-    def read(cls, reference: str) -> "PolicyFile":
+    def read(cls, reference: str) -> PolicyFile:
         file, _, name = reference.rpartition(":")
         if not file or not name.isidentifier():
             raise InputError(f"a policy is given as FILE.py:NAME, not as {reference}")

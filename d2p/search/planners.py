@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class EpisodeSetup(Setup):
     """With what the planners need that take the calculus one action at a time."""
 
-    model: "Model | None" = None
+    model: Model | None = None
     simulations: int = MAX_SIMULATIONS
     episodes: int | None = None
     tuning: Tuning = Tuning()  # noqa: RUF009
@@ -101,7 +101,7 @@ def make_planner(
     )
 
 
-def _world_model(path: str | os.PathLike[str] | None) -> "Model":
+def _world_model(path: str | os.PathLike[str] | None) -> Model:
     from d2p.model.networks import shared_model  # Only the planners that call it pay for importing torch.
 
     return shared_model(path)

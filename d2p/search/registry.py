@@ -25,7 +25,7 @@ class PlannerEntry(NamedTuple):
     in_auto: AutoShare | None = None
 
     @property
-    def strategies(self) -> "Strategies":
+    def strategies(self) -> Strategies:
         return resolve_name(f"d2p.{self.function}")
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -24,8 +24,6 @@ from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from d2p.paths import PACKAGE
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _TOOLS = sys.implementation.cache_tag, numba.__version__, np.__version__
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -121,7 +119,7 @@ class _Cache(NullCache):
             self._file(signature, result.target_context).write_bytes(hashlib.sha256(data).digest() + data)
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """A compiled function that Python calls."""
     dispatcher = numba.njit(nogil=True)(function)
     if _source(function.__module__) is not None:  # Otherwise nothing would show a change.
@@ -133,12 +131,12 @@ def compiled(function: Function) -> Function:
 _INNER = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy", "_nrt": False}
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Part of a hot loop."""
     return cast(Function, numba.njit(forceinline=True, **_INNER)(function))
 
 
-def subroutine(function: Function) -> Function:
+def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
     """As `inlined`, for a function with many callers and few arguments. It compiles much sooner.
 
     numba would compile it again for each constant and each width of integer that it is called with.

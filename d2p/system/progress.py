@@ -23,7 +23,7 @@ class _Lines:
 @contextmanager
 def progress_bar(
     title: str, total: float | None, unit: str, done: float = 0, **options: Any
-) -> Iterator["tqdm[NoReturn]"]:
+) -> Iterator[tqdm[NoReturn]]:
     options |= {"desc": title, "total": total, "unit": unit, "initial": done, "miniters": 0, "smoothing": 0}
     if sys.stderr.isatty():
         with logging_redirect_tqdm(), tqdm(dynamic_ncols=True, **options) as bar:

@@ -215,7 +215,7 @@ class TrainConfig(ConfigTable):
     def local_workers(self) -> int | None:
         return min(cpu_count() or 1, _MOST_DEFAULT_WORKERS) if self.workers == "cores" else self.workers
 
-    def of_stage(self, index: int) -> "TrainConfig":
+    def of_stage(self, index: int) -> TrainConfig:
         if not self.stages:
             return self
         return TrainConfig(**merged(self.model_dump(exclude={"stages"}), self.stages[index]))

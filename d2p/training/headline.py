@@ -14,12 +14,12 @@ class Headline(NamedTuple):
     speed_up: float  # In inferences, by the geometric mean over the problems that both decide.
 
     @classmethod
-    def of(cls, problems: int, before: Mapping[str, int], after: Mapping[str, int]) -> "Headline":
+    def of(cls, problems: int, before: Mapping[str, int], after: Mapping[str, int]) -> Headline:
         ratios = [before[name] / inferences for name, inferences in after.items() if name in before]
         return cls(problems, len(before), len(after), geometric_mean(ratios or [1]))
 
     @classmethod
-    def in_metrics(cls, lines: Sequence[Mapping[str, Any]]) -> "Headline | None":
+    def in_metrics(cls, lines: Sequence[Mapping[str, Any]]) -> Headline | None:
         """The latest."""
         measured = (line for line in reversed(lines) if "auto_after" in line)
         return next((cls(*[line[f"auto_{name}"] for name in cls._fields]) for line in measured), None)

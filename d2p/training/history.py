@@ -26,7 +26,7 @@ def thinned(steps: list[int], most: int) -> list[int]:
     return steps
 
 
-def keep_checkpoint(folder: Path, step: int, checkpoint: "Checkpoint", most: int) -> None:
+def keep_checkpoint(folder: Path, step: int, checkpoint: Checkpoint, most: int) -> None:
     """A checkpoint's folder appears whole, and goes whole."""
     scratch = folder / f"next{PARTIAL}"
     shutil.rmtree(scratch, ignore_errors=True)

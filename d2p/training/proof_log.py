@@ -23,7 +23,7 @@ class FoundProof(NamedTuple):
     def key(self) -> str:
         return f"{self.checksum} {self.problem}"
 
-    def moved_to(self, key: str, actions: list[int]) -> "FoundProof":
+    def moved_to(self, key: str, actions: list[int]) -> FoundProof:
         return self._replace(checksum=key.partition(" ")[0], actions=actions)
 
     @property

@@ -41,7 +41,7 @@ class RunControl:
     def _noted_state(self) -> dict[str, Any]:
         try:
             return dict(json.loads(self._state_file.read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return {}
 
     def note_state(self, state: RunState, cause: str = "") -> None:

@@ -32,7 +32,7 @@ class Draft:
     upload: Path | None = None  # The folder of that file, if it is the user's own.
 
     @classmethod
-    def of(cls, file: Path, upload: Path | None = None) -> "Draft":
+    def of(cls, file: Path, upload: Path | None = None) -> Draft:
         """A file that is too long for the editor, or unreadable, gives way to a template."""
         with suppress(D2PError, OSError):
             if file.stat().st_size <= _LONGEST_EDITED:

@@ -78,7 +78,7 @@ def _kept_as(key: str) -> str:
         raise InputError("that is no key of a proof")
     try:
         return gzip.decompress(_file_of(key).read_bytes()).decode()
-    except (OSError, EOFError, zlib.error, UnicodeError):
+    except OSError, EOFError, zlib.error, UnicodeError:
         raise InputError("that proof is not in this workspace") from None
 
 

@@ -59,10 +59,12 @@ def search_scene(search: WatchedSearch, cursor: Cursor, tptp: bool = False) -> d
 
 
 def _row_at(rows: TraceRows, lane: Lane, cursor: Cursor, total: int) -> int:
-    """The last one made by then. Before the first choice, that is the row before it."""
+    """The last one made by then; before the first choice, the row before it. A proof opens at its end."""
     first, last, moments = rows.chosen[0], rows.chosen[-1], rows.trace.moments
     if cursor.row is not None:
         return min(max(cursor.row, first), last)
+    if cursor.moment is None and len(rows.needed):
+        return int(rows.needed[-1])
     if cursor.moment is None or cursor.moment >= total or moments is None:
         return last
     return max(first, int(np.searchsorted(moments, lane.spent_by(cursor.moment)))) - 1

@@ -91,7 +91,7 @@ class TreeView:
             return "" if leaf.priors else self.excess if leaf.too_large else "dead end"
         try:
             checked_proof(matrix, [*start, *self.nodes[number].actions()])
-        except (InputError, ProofRejected):
+        except InputError, ProofRejected:
             return "false proof"
         return "proof"
 

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 from d2p.budget import Budget
 from d2p.engines.interface import Engine, Trace
@@ -19,7 +19,6 @@ from d2p.prover import Proving, Result
 from d2p.search.planners import Planner
 from d2p.views.timeline import Reading, Stage, Timeline, strategies_of, timeline_of
 
-Seen = TypeVar("Seen")
 MOST_ROWS = 100_000
 _READING_SECONDS, _READING_GROWTH = 0.01, 0.01  # Between readings: at least, and of the time so far.
 _PATIENCE_SECONDS = 0.15
@@ -97,7 +96,7 @@ class WatchedSearch:
 
         return self._ask(strategy, read)
 
-    def _ask(self, question: Hashable, read: Callable[[], Seen]) -> Seen | None:
+    def _ask[Seen](self, question: Hashable, read: Callable[[], Seen]) -> Seen | None:
         """A search that is slow to answer leaves its last answer standing."""
         with self._condition:
             if question not in self._seen or self._seen[question][1] < perf_counter():

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from d2p.views.atlas import Accuracy
 
 
-def accuracy_figure(bins: Sequence["Accuracy"], title: str, size: str) -> go.Figure:
+def accuracy_figure(bins: Sequence[Accuracy], title: str, size: str) -> go.Figure:
     figure = go.Figure()
     for name, colour, dash in zip(bins[0].shares if bins else (), (BLUE, RED), DASHES, strict=False):
         figure.add_scatter(

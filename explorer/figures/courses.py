@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _ROW_HEIGHT, _CHANCE_HEIGHT, _MARGINS, _LEFTMOST = 30, 130, 130, 3_000
 
 
-def course_figure(course: "DreamedCourse") -> go.Figure:
+def course_figure(course: DreamedCourse) -> go.Figure:
     names = sorted({span.strategy for span in (*course.real, *course.dreamed)})
     heights, ends = [_CHANCE_HEIGHT, _ROW_HEIGHT * (len(names) + 1)], [span.end for span in course.dreamed]
     figure = make_subplots(2, 1, shared_xaxes=True, row_heights=heights, vertical_spacing=0.04)

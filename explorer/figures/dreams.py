@@ -15,7 +15,7 @@ _HEIGHT = 245
 _LABEL = 0.12  # The room that one takes, as a share of the plot's width and height.
 
 
-def error_figure(dream: "Dream") -> go.Figure:
+def error_figure(dream: Dream) -> go.Figure:
     series: dict[str, list[float | None]] = {
         "wrong tokens": [step.token_error for step in dream.steps],
         "wrong mask": [step.mask_error for step in dream.steps],
@@ -33,7 +33,7 @@ def error_figure(dream: "Dream") -> go.Figure:
     return framed(figure, "Error against horizon", _HEIGHT)
 
 
-def paths_figure(dream: "Dream") -> go.Figure:
+def paths_figure(dream: Dream) -> go.Figure:
     """On the first two principal components of the summaries of both."""
     real = np.array([dream.origin.summary, *[step.reality.summary for step in dream.steps if step.reality]])
     dreamed = np.array([dream.origin.summary, *[step.dream.summary for step in dream.steps if step.dream]])

@@ -64,7 +64,7 @@ def _band(curve: Curve, colour: str, is_logarithmic: bool) -> dict[str, Any]:
     }
 
 
-def exact_figure(values: "ExactValues") -> go.Figure:
+def exact_figure(values: ExactValues) -> go.Figure:
     """A state is drawn where its value is known to within a twentieth."""
     traces = [_line("equal", [0, 1], [0, 1], "equal", color=_GREY, dash="dash", width=1.5)]
     for name, (low, high), colour, symbol in (

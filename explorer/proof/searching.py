@@ -51,7 +51,7 @@ class Request(NamedTuple):
     seconds: float
     inferences: int | None
 
-    def doubled(self) -> "Request":
+    def doubled(self) -> Request:
         inferences = self.inferences and 2 * self.inferences
         return self._replace(seconds=min(2 * self.seconds, MOST_SECONDS), inferences=inferences)
 

@@ -105,7 +105,7 @@ def exact() -> None:
     command("exact", settings, knobs, file, *["--model", str(weights.file.parent)] * bool(place.model))
 
 
-def states(values: "ExactValues", matrix: Matrix, identity: int) -> None:
+def states(values: ExactValues, matrix: Matrix, identity: int) -> None:
     note(values.summary())
     drawing, listing = st.columns([2, 3])
     with drawing:

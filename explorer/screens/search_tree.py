@@ -27,7 +27,7 @@ from explorer.memory import remembered
 from explorer.place import here, open_in_proof
 from explorer.sidebar import step_slider
 from explorer.text import counted, facts, heading, note, state_facts
-from explorer.widgets import kept, switch, synced
+from explorer.widgets import kept, switch, synced_slider
 
 WORLDS = ("Real", "Latent", "Real, no model")
 _BOUNDLESS = 500  # A bonus beyond this forces the choice.
@@ -102,7 +102,7 @@ def draw() -> None:
             lambda e: select(e["node"]),
         )
         if done:
-            st.slider("Simulations", 0, done, **synced("seen", seen, lambda count: memory.update(seen=count)))
+            synced_slider("Simulations", done, seen, lambda count: memory.update(seen=count))
     with details:
         verdict(view, start)
         node_details(view, selected, start, select)

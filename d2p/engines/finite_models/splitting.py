@@ -53,7 +53,7 @@ class Splitter:
         self.parts.append(_sorted_clause(graph.literals, clause.sorts, {}))
 
 
-def _enqueue(variables: Iterable[int], graph: "_Graph", queue: list[tuple[int, int]]) -> Work[None]:
+def _enqueue(variables: Iterable[int], graph: _Graph, queue: list[tuple[int, int]]) -> Work[None]:
     for variable in variables:
         heappush(queue, (width := len(graph.around(variable)), ~variable))
         yield INFERENCES_PER_FLAT_LITERAL // 2 + width + 2 * len(graph.literals_with[variable])

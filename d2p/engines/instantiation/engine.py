@@ -41,7 +41,7 @@ class Instantiation(Engine):
         prices: InstancePrices,
         parameters: InstantiationParameters,
         records: bool = False,
-        earlier: "Instantiation | None" = None,
+        earlier: Instantiation | None = None,
     ) -> None:
         """It begins with what an `earlier` search of the matrix found, less the ballast."""
         self._matrix, self._most, code = matrix, parameters.most_instances, matrix.code

@@ -64,8 +64,8 @@ def index_model(bank: TermBank, axioms: EqualityAxioms, model: Ints, widest: int
     )
     rows, terms, seen, count, first = index.rows, index.terms, index.seen, 1, widest
     order = np.argsort(generations, kind="mergesort")
-    for place in order:
-        prefer(bank, model[place])
+    for position in order:
+        prefer(bank, model[position])
     for position in order:
         number = model[position]
         node = nodes[number]

@@ -22,7 +22,7 @@ class InstanceFeatures(NamedTuple):
     of_clauses: Floats
     of_cells: Ints
 
-    def only(self, are_kept: np.ndarray) -> "InstanceFeatures":
+    def only(self, are_kept: np.ndarray) -> InstanceFeatures:
         of_cells = self.of_cells[are_kept[self.of_cells[:, 0]]]
         of_cells[:, 0] = (np.cumsum(are_kept) - 1)[of_cells[:, 0]]
         return InstanceFeatures(self.of_clauses[are_kept], of_cells)

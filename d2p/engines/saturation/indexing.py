@@ -111,9 +111,9 @@ def fingerprint(s: Saturation, top: int) -> tuple[int, int]:
     """A byte for each of eight positions: all ones unless a variable is at it or above; and what is there."""
     first, second = _argument(s, top, 0), _argument(s, top, 1)
     inner, outer = _argument(s, first, 0), _argument(s, second, 1)
-    nested = _argument(s, first, 1), _argument(s, second, 0), _argument(s, inner, 0)
+    left, right, deepest = _argument(s, first, 1), _argument(s, second, 0), _argument(s, inner, 0)
     known = symbols = 0
-    for cell in (first, second, _argument(s, top, 2), inner, outer, *nested):
+    for cell in (first, second, _argument(s, top, 2), inner, outer, left, right, deepest):
         token = s.cells[cell].token if cell else 0
         known = known << 8 | (255 if token >= 0 else 0)
         symbols = symbols << 8 | (token % 255 + 1 if cell else 0)

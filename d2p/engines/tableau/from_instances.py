@@ -28,7 +28,7 @@ _MOST_INFERENCES = 3_000_000
 class Subproof(NamedTuple):
     instance: GroundClause
     entry: int
-    below: list["Subproof | None"]  # By place. None where the opposite literal is on the path.
+    below: list[Subproof | None]  # By place. None where the opposite literal is on the path.
     needs: frozenset[int]  # The path literals that it reduces with.
     goals: frozenset[int]  # With their opposites: under a path with one of these, it is not regular.
     size: int

@@ -138,7 +138,7 @@ class Expression:
     """
 
     head: str
-    parts: list["Expression"] = field(default_factory=list)
+    parts: list[Expression] = field(default_factory=list)
     is_name: bool = False
     span: tuple[int, int] = (0, 0)  # Of its head, in the text.
     bracket: str = ""  # The one that opens just before it.

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,8 +19,6 @@ from d2p.model.scheduler.actor import Actor
 from d2p.model.scheduler.course import UsualShare
 from d2p.model.scheduler.network import SchedulerNetwork
 
-Prices = TypeVar("Prices", ConnectionPrices, InstancePrices, ClausePrices)
-
 
 @dataclass(frozen=True)
 class LearnedPolicy(Policy):
@@ -31,7 +28,7 @@ class LearnedPolicy(Policy):
     scheduling: SchedulerNetwork | None = None
     noise: tuple[float, np.random.Generator] | None = None  # To explore: the scale of noise on the prices.
     # Of a specialised model: the features of the problems that it knows, and the policy for all others.
-    general: "tuple[Floats, LearnedPolicy] | None" = None
+    general: tuple[Floats, LearnedPolicy] | None = None
 
     def for_problem(self, matrix: Matrix) -> Policy:
         if self.general is None or is_familiar(self.general[0], problem_features(matrix)):
@@ -60,5 +57,5 @@ class LearnedPolicy(Policy):
         usual = list(map(UsualShare.of, strategies))
         return Actor(self.scheduling, problem_features(matrix), usual, self.noise and self.noise[1])
 
-    def _noisy(self, prices: Prices) -> Prices:
+    def _noisy[Prices: (ConnectionPrices, InstancePrices, ClausePrices)](self, prices: Prices) -> Prices:
         return prices.jittered(*self.noise) if self.noise else prices

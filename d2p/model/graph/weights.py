@@ -1,7 +1,7 @@
 """The structure encoder in torch, and prices that gradients flow through."""
 
 from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,8 +11,6 @@ from d2p.engines.tableau.matrix import Matrix
 from d2p.model.graph.connection_head import ChoiceRows, ChoiceVectors, StructureEncoder
 from d2p.model.graph.matrix_graph import Edges, sparse_product
 from d2p.model.graph.network import GraphNetwork
-
-Network = TypeVar("Network", bound=GraphNetwork)
 
 START = -1  # Stands for the goal of the first action.
 
@@ -36,7 +34,7 @@ def _product(edges: Edges, dense: Tensor) -> Tensor:
     return result.index_add_(0, rows, dense[columns] * weights[:, None])
 
 
-class GraphWeights(nn.ParameterDict, Generic[Network]):
+class GraphWeights[Network: GraphNetwork](nn.ParameterDict):
     def __init__(self, network: type[Network], shapes: dict[str, tuple[int, ...]]) -> None:
         super().__init__()
         self._network: type[Network] = network

@@ -53,7 +53,7 @@ class UsualShare(NamedTuple):
     delay: float
 
     @classmethod
-    def of(cls, strategy: Strategy) -> "UsualShare":
+    def of(cls, strategy: Strategy) -> UsualShare:
         return cls(strategy.name, strategy.weight, strategy.delay)
 
 
@@ -85,7 +85,7 @@ class Lineup(NamedTuple):
     head_starts: Array  # [strategies]: the inferences that its delay counts as.
 
     @classmethod
-    def of(cls, features: Floats, strategies: Sequence[UsualShare]) -> "Lineup":
+    def of(cls, features: Floats, strategies: Sequence[UsualShare]) -> Lineup:
         rows = [[_checksum(f"{name}."), _checksum(family_of(name))] for name, *_ in strategies]
         whole = sum(strategy.weight for strategy in strategies)
         log_weights = np.array([math.log(strategy.weight / whole) for strategy in strategies], np.float32)

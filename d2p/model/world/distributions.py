@@ -31,7 +31,7 @@ class Gaussian(NamedTuple):
     log_deviation: Tensor
 
     @staticmethod
-    def of(parameters: Tensor) -> "Gaussian":
+    def of(parameters: Tensor) -> Gaussian:
         mean, scale = parameters.chunk(2, -1)
         return Gaussian(mean, -2.0 + 2.0 * torch.tanh(scale))
 
@@ -40,13 +40,13 @@ class Gaussian(NamedTuple):
             return self.mean
         return self.mean + self.log_deviation.exp() * torch.randn_like(self.mean)
 
-    def rows(self, index: ArrayLike) -> "Gaussian":
+    def rows(self, index: ArrayLike) -> Gaussian:
         return Gaussian(take(self.mean, index), take(self.log_deviation, index))
 
-    def detached(self) -> "Gaussian":
+    def detached(self) -> Gaussian:
         return Gaussian(self.mean.detach(), self.log_deviation.detach())
 
-    def divergence(self, other: "Gaussian | None" = None) -> Tensor:
+    def divergence(self, other: Gaussian | None = None) -> Tensor:
         mean, log_deviation = other or (0.0, torch.zeros_like(self.mean))
         squares = (2 * self.log_deviation).exp() + (self.mean - mean) ** 2
         nats = log_deviation - self.log_deviation + squares / (2 * (2 * log_deviation).exp()) - 0.5
@@ -57,7 +57,7 @@ class Categorical(NamedTuple):
     log_chances: Tensor  # [rows, groups, classes]
 
     @staticmethod
-    def of(parameters: Tensor, classes: int = CLASSES) -> "Categorical":
+    def of(parameters: Tensor, classes: int = CLASSES) -> Categorical:
         return Categorical((_LOGIT_GAIN * parameters).unflatten(1, (-1, classes)).log_softmax(2))
 
     def draw(self, noisy: bool) -> Tensor:
@@ -70,13 +70,13 @@ class Categorical(NamedTuple):
             classes = chances.argmax(2, keepdim=True)
         return (torch.zeros_like(chances).scatter_(2, classes, 1.0) + (chances - chances.detach())).flatten(1)
 
-    def rows(self, index: ArrayLike) -> "Categorical":
+    def rows(self, index: ArrayLike) -> Categorical:
         return Categorical(take(self.log_chances, index))
 
-    def detached(self) -> "Categorical":
+    def detached(self) -> Categorical:
         return Categorical(self.log_chances.detach())
 
-    def divergence(self, other: "Categorical | None" = None) -> Tensor:
+    def divergence(self, other: Categorical | None = None) -> Tensor:
         others = -math.log(self.log_chances.shape[2]) if other is None else other.log_chances
         return (self.log_chances.exp() * (self.log_chances - others)).sum((1, 2))
 

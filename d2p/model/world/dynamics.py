@@ -42,7 +42,7 @@ class Prediction(NamedTuple):
     token_prior: Distribution | None  # Over the tokens of the literals that changed.
     token_rows: int  # Where in the memory those begin.
     binding_loss: Tensor | None
-    bindings: "list[_Bindings | None]"
+    bindings: list[_Bindings | None]
 
 
 def dream_step(

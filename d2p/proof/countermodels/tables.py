@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice, product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from d2p.logic.interpretation import Interpretation
 from d2p.logic.notation import Notation, clipped, printable
@@ -12,7 +12,6 @@ from d2p.logic.values import is_numeral
 from d2p.proof.countermodels.witness import Witness, witness_in
 from d2p.proof.steering import steering_of
 
-Item = TypeVar("Item")
 MOST_COLUMNS, MOST_ROWS, MOST_TABLES = 16, 40, 12
 _MOST_REASONS, _LONGEST_NAME, _LONGEST_ELEMENT, _LONGEST_CONJECTURE = 8, 40, 12, 400
 
@@ -163,7 +162,7 @@ class _Tabulator:
         ]
         return OperationTable("sort", ["elements"], rows)
 
-    def _first(self, items: Sequence[Item], most: int) -> Sequence[Item]:
+    def _first[Item](self, items: Sequence[Item], most: int) -> Sequence[Item]:
         self.is_cut |= len(items) > most
         return items[:most]
 

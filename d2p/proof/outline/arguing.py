@@ -179,7 +179,7 @@ class _Case:
         cases.sort(key=lambda case: bool(case[1].cases))  # The short ones first.
         return Fact((), grounds, cases=cases, rests_on=rests_on)
 
-    def _fork(self) -> "_Case":
+    def _fork(self) -> _Case:
         other = copy(self)
         other._equalities, other._facts = self._equalities.fork(), self._facts[:]
         other._exactly, other._known = dict(self._exactly), dict(self._known)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from d2p.logic.clauses import Clause
 from d2p.logic.terms import Literal, Origin
@@ -18,9 +18,6 @@ class Claim(NamedTuple):
     uses: list[Cited]  # But for the axioms of equality.
     lemma: int
     rewrites: bool = False
-
-
-_Clausal = TypeVar("_Clausal", Claim, Cited, Clause)
 
 
 def claims_of(proof: Proof) -> list[Claim]:
@@ -83,7 +80,7 @@ class Simplifier:
         uses = [self._shortened(use) for use in claim.uses if self._true.isdisjoint(use.literals)]
         return self._shortened(claim._replace(uses=uses))
 
-    def _shortened(self, clause: _Clausal) -> _Clausal:
+    def _shortened[Clausal: (Claim, Cited, Clause)](self, clause: Clausal) -> Clausal:
         return clause._replace(literals=tuple([lit for lit in clause.literals if lit not in self._false]))
 
 

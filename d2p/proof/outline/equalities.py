@@ -38,7 +38,7 @@ class Equalities:
                     seen.add(argument)
                     waiting.append(argument)
 
-    def fork(self) -> "Equalities":
+    def fork(self) -> Equalities:
         other = copy(self)
         other._congruent, other._representatives = dict(self._congruent), dict(self._representatives)
         other._forest, other._chains = dict(self._forest), dict(self._chains)

@@ -19,7 +19,7 @@ class Replacement(NamedTuple):
     position: int
     old: Term
     new: Term
-    equation: "Fact"
+    equation: Fact
 
     def applied(self, term: Term) -> Term:
         return term[: self.position] + self.new + term[self.position + len(self.old) :]
@@ -34,10 +34,10 @@ class Fact:
     """
 
     literals: tuple[Literal, ...]
-    parents: Sequence["Fact"] = ()
+    parents: Sequence[Fact] = ()
     rule: Cited | None = None
     links: Sequence[Replacement] = ()
-    cases: Sequence[tuple["Fact", "Fact"]] = ()  # What each assumes, and its end.
+    cases: Sequence[tuple[Fact, Fact]] = ()  # What each assumes, and its end.
     shows: bool = False  # Its rule denies what was to be shown.
     rests_on: int = field(default=0)  # A bit for each enclosing case whose assumption it needs.
 
@@ -46,7 +46,7 @@ class Fact:
             for ground in self.grounds():
                 self.rests_on |= ground.rests_on
 
-    def grounds(self) -> list["Fact"]:
+    def grounds(self) -> list[Fact]:
         return [*self.parents, *[link.equation for link in self.links], *[end for _, end in self.cases]]
 
     @property

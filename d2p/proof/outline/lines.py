@@ -66,7 +66,7 @@ class Line(NamedTuple):
     lemma: int  # The index in `Proof.lemmas` of the lemma that it comes from.
     start: str = ""  # Where there is a chain: its first term or literal.
     chain: tuple[Rewritten, ...] = ()
-    routine: tuple["Line", ...] = ()  # The side conditions that are first needed here.
+    routine: tuple[Line, ...] = ()  # The side conditions that are first needed here.
 
     @property
     def wording(self) -> tuple[str, str]:

@@ -44,11 +44,11 @@ class Simulator(Protocol):
 
 @dataclass(slots=True, eq=False)
 class Node:
-    parent: "Node | None"
+    parent: Node | None
     action: int
     prior: float
     leaf: Leaf | None = None
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
     visits: int = 0
     evaluations: int = 0
     total: float = 0.0
@@ -58,7 +58,7 @@ class Node:
     def value(self) -> float:
         return self.total / max(self.evaluations, 1)
 
-    def lineage(self) -> Iterator["Node"]:
+    def lineage(self) -> Iterator[Node]:
         node: Node | None = self
         while node is not None:
             yield node
