@@ -1,33 +1,40 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
+COMPILED := .venv/compiled
 
-.PHONY: run test fuzz bench install system-packages
+.PHONY: run test lint fuzz bench install system-packages
 
-run: $(INSTALLED)
+run: $(COMPILED)
 	$(BIN)/d2p explore $(ARGS)
 
-test: $(INSTALLED) system-packages
+test:
+	@$(MAKE) --no-print-directory --jobs 2 system-packages $(COMPILED) lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-fuzz: $(INSTALLED)
+fuzz: $(COMPILED)
 	$(BIN)/pytest tests/test_fuzzing.py --hypothesis-profile long $(ARGS)
 
-bench: $(INSTALLED) system-packages
+bench: $(COMPILED) system-packages
 	$(BIN)/python -m scripts.speed.features
 	$(BIN)/python -m scripts.speed.clicks
 
-install: $(INSTALLED)
+install: $(COMPILED)
 
 $(INSTALLED): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { echo "D2P needs Python 3.14 or later. Name yours, as in: make run PYTHON=python3"; exit 1; }
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --clear .venv
 	@echo "Installing the pinned requirements into .venv"
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	touch $@
+
+$(COMPILED): $(INSTALLED)
 	for planner in auto mcts dream; do $(BIN)/d2p prove examples/puzzles/socrates --planner $$planner > /dev/null || exit; done
 	touch $@
 

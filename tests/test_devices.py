@@ -42,7 +42,7 @@ def test_tensors_do_not_mix_across_devices(gpu):
 
 
 def test_every_part_trains_on_a_gpu_as_on_the_cpu_and_resumes_on_either(gpu, trained, executor):
-    config = changed(brief(iterations=2), "dream", every=1)
+    config = changed(brief(), "dream", every=1, problems=2, horizon=6, search_steps=4)
     plain = trained("plain", on("cpu", config)).metrics()
     with gpu:
         run = trained("run", on("cuda", config))

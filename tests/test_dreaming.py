@@ -18,10 +18,11 @@ from d2p.measure.generalisation import LearningCurve, arm_config, savings
 from d2p.model.checkpoint import read_checkpoint
 from d2p.model.networks import load_model
 from d2p.model.world.behaviour import options_of
-from d2p.model.world.environment import DreamStepper, first_state, read_problems
+from d2p.model.world.environment import DreamStepper, first_state, first_states, read_problems
 from d2p.training.batches import cut_windows
 from d2p.training.config import ReplayConfig, TrainConfig
 from d2p.training.dreamed_episodes import DreamPosition, dream_episodes
+from d2p.training.dreamed_search import dream_searches
 from d2p.training.launch import change_plan, new_run
 from d2p.training.learner import Learner
 from d2p.training.loop import Trainer
@@ -70,6 +71,30 @@ def test_a_dream_takes_only_the_actions_that_the_comparer_allows(model):
     matrix = matrix_of(FORK)
     assert dreamed_lines(model, matrix) == {(START, FACT, RIGHT)}
     assert dreamed_lines(credulous_model(), matrix) == {(START, FACT, RIGHT), (START, FACT, WRONG)}
+
+
+def test_a_dreamed_search_backs_out_of_a_dead_end_and_stops_at_its_limit(model):
+    matrix = matrix_of(FORK.replace("cnf(fact,", "cnf(astray, axiom, p(f(c))). cnf(fact,"))
+    encoded = read_problems(model, [matrix, matrix_of(FORK.replace("q(f(a))", "q(f(c))"))])
+
+    def first_offer_first(_, offers):
+        return torch.stack([-torch.arange(3.0) - 1 for _ in offers])
+
+    starts = [DreamPosition(*first, ()) for first in first_states(encoded, [0, 1])]
+    assert dream_searches(encoded, starts, first_offer_first, 3) == []
+    (end,) = dream_searches(encoded, starts, first_offer_first, 4)
+    assert end.state.problem == 0 and replayed(Task("key", matrix), [end.line]).proofs == [end.line]
+    assert dream_searches(encoded, starts[1:], first_offer_first, 1_000) == []
+
+
+def test_training_replays_and_logs_the_proofs_of_its_dreamed_searches(tmp_path, preset, trained):
+    write_generated("arithmetic", 4, 0, folder := tmp_path / "arithmetic")
+    proved = []
+    for steps in (0, 30):
+        config = changed(only_dreams(preset, iterations=1), "dream", horizon=2, search_steps=steps)
+        run = trained(f"of {steps}", config, str(folder), InlineExecutor(), start_from="shipped")
+        proved.append([one.planner for one in run.proved()])
+    assert len(proved[0]) < len(proved[1]) and set(proved[1]) == {"dreaming"}
 
 
 @pytest.mark.parametrize(("action", "proved"), [(RIGHT, True), (WRONG, False)])

@@ -1,6 +1,7 @@
 """The wheel, in a new environment outside the checkout. It borrows only the other packages."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -9,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from platformdirs import user_cache_path
 
 from d2p.paths import ROOT
 from scripts.driving import chromium, new_tab, served
@@ -40,6 +42,9 @@ def python(wheel, tmp_path_factory):
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     before = contents(packages)
     subprocess.run(["chmod", "-R", "a-w", packages], check=True)
+    # Compiling everything again takes over a minute, so only the model finder is left to compile.
+    compiled, finder = user_cache_path("d2p") / "compiled", shutil.ignore_patterns("*finite_models*")
+    shutil.copytree(compiled, home / "cache" / "d2p" / "compiled", ignore=finder)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.delenv("PYTHONPATH", raising=False)

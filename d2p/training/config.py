@@ -121,7 +121,7 @@ class DreamConfig(ConfigTable):
     trace: Share = 0.9
     entropy: NonNegativeFloat = 0.01
     anchor: NonNegativeFloat = 1.0
-    price_weight: NonNegativeFloat = 0.1
+    price_weight: NonNegativeFloat = 0.01  # At 0.1, the prices grow too greedy for a search.
     learning_rate: PositiveFloat = 0.0005
     slow_critic: Share = 0.05
 

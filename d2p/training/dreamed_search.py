@@ -40,8 +40,8 @@ class _Frontier:
         self.branches, self._seen, self._arrivals = list[_Branch](), set[object](), count()
 
     def is_new(self, position: DreamPosition) -> bool:
-        """A goal that is closed in another way, to the same effect, is not followed up."""
-        key = tuple([(slot.role, slot.origin, len(slot.shape)) for slot in position.state.slots])
+        """A goal that is closed again, leaving the very same latents to the rest, is not followed up."""
+        key = tuple([(slot.role, slot.origin, slot.tokens) for slot in position.state.slots])
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new
