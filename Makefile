@@ -8,9 +8,10 @@ COMPILED := .venv/compiled
 run: $(COMPILED)
 	$(BIN)/d2p explore $(ARGS)
 
+# Three test processes fill two cores, since many tests wait for a browser or a child.
 test:
 	@$(MAKE) --no-print-directory --jobs 2 system-packages $(COMPILED) lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -30,7 +31,7 @@ $(INSTALLED): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { echo "D2P needs Python 3.14 or later. Name yours, as in: make run PYTHON=python3"; exit 1; }
 	$(PYTHON) -m venv --clear .venv
 	@echo "Installing the pinned requirements into .venv"
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
 	touch $@
 

@@ -72,9 +72,9 @@ def test_a_tree_that_was_cancelled_on_its_way_to_the_limit_grows_on(monkeypatch)
         patched.setattr(TreeSearch, "run", lambda _, budget, *__, **___: spin(budget))
         next(button for button in app.button if button.label == "Run 100 more").click().run()
         click(app, "Cancel")
-    assert app.slider("seen").value == 100
+    assert app.main.slider[0].value == 100
     click(app, "Run 100 more")
-    assert app.slider("seen").value == 150
+    assert app.main.slider[0].value == 150
 
 
 def test_a_hint_that_was_cancelled_can_be_asked_for_again(monkeypatch):
