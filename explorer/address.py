@@ -1,10 +1,15 @@
 """The address bar, and the step that the player has reached in the browser."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from explorer.components import Event, show
 from explorer.memory import tab_name
 from explorer.place import here
+
+_SERVED = Path(st.__file__).with_name("static")
+_PLOTLY = [file.relative_to(_SERVED).as_posix() for file in _SERVED.glob("static/js/PlotlyChart.*.js")]
 
 
 def keep_address() -> None:
@@ -23,6 +28,7 @@ def keep_address() -> None:
             "line": place.line_identity,
             "step": place.step,
             "run": runs,
+            "preloaded": _PLOTLY,
         },
         "address bar",
         stepped,

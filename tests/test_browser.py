@@ -431,6 +431,17 @@ def test_markup_stays_text_on_every_page_and_exports_open_again(page, tmp_path):
     expect(page.locator("img")).to_have_count(0)
 
 
+def test_plotly_is_loaded_once_and_before_the_first_chart_is_asked_for(page):
+    asked = []
+    page.on("request", lambda request: "PlotlyChart" in request.url and asked.append(request.url))
+    with page.expect_response(re.compile("PlotlyChart")) as loading:
+        visit(page, "/?problem=puzzles/socrates")
+    assert loading.value.ok and page.locator(".js-plotly-plot").count() == 0
+    open_page(page, "Dreams")
+    expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    assert len(asked) == 1
+
+
 def test_a_search_tree_is_scrubbed_grown_dreamed_and_opened_in_proof(page):
     visit(page, "/search_tree?problem=sets/distributive")
     expect(page.locator(".node")).to_have_count(101)

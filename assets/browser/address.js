@@ -6,6 +6,7 @@
 const ADDRESS_MS = 300;
 const RESTING_MS = 2500;
 const LEAVING_MS = 150;
+const PRELOAD_MS = 300;
 
 export class Address {
   constructor(host) {
@@ -29,6 +30,10 @@ export class Address {
   update(data) {
     const hasMovedItself = data.line !== this.data?.line || ![this.data.step, this.told].includes(data.step);
     if (hasMovedItself || data.step === this.untold) this.untold = null;
+    // Plotly takes half a second to load, which a click on the first chart would otherwise wait for.
+    if (!this.data) setTimeout(() => data.preloaded.forEach((path) => import(new URL(path, document.baseURI))), PRELOAD_MS);
+    // Dialogs lie outside the app's element, and would not inherit its light or dark.
+    document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
     this.data = data;
     this.write();
     this.tellIn(0);
@@ -37,7 +42,8 @@ export class Address {
 
   write() {
     const query = [this.data.query, (this.untold ?? this.data.step) > 0 && `step=${this.untold ?? this.data.step}`];
-    history.replaceState(history.state, "", `${location.pathname}?${query.filter(Boolean).join("&")}`);
+    const search = `?${query.filter(Boolean).join("&")}`;
+    if (search !== location.search) history.replaceState(history.state, "", location.pathname + search);
   }
 
   tellIn(milliseconds) {

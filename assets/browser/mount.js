@@ -7,8 +7,6 @@ export const mount = (View) => ({ parentElement, data, setTriggerValue }) => {
     mounted.set(parentElement, new View(parentElement.appendChild(document.createElement("div"))));
   }
   const view = mounted.get(parentElement);
-  // Dialogs lie outside the app's element, and would not inherit its light or dark. Every page mounts a view.
-  document.body.style.colorScheme = getComputedStyle(document.querySelector(".stApp")).colorScheme;
   view.send = (event) => setTriggerValue("event", event);
   view.update(data);
   return () => {

@@ -3,6 +3,7 @@
 A time runs from the key or the click to the frame after the page's last change.
 """
 
+import argparse
 import os
 import statistics
 import tempfile
@@ -11,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page
 
@@ -20,6 +22,7 @@ from scripts.driving import ENDLESS_PROBLEM, chromium, control, long_problem, ne
 
 Action = tuple[str, Callable[[], object]]
 _QUIET_MS = 700
+_NOT_CLICKS = ("a first page", "a proof step", "a step in a proof of 2,048")
 _WATCH_CHANGES = """
 window.began = window.changed = 0;
 const observer = new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => {
@@ -116,7 +119,7 @@ def interactions(page: Page) -> Iterator[Action]:
 def measure(browser: Browser, address: str, problem: str, long_file: Path) -> dict[str, list[float]]:
     times: dict[str, list[float]] = defaultdict(list)
     page = watched_tab(browser)
-    times["a first page"].append(timed(page, partial(page.goto, f"{address}/?problem={problem}&view=Replay")))
+    times["a first page"].append(timed(page, partial(page.goto, f"{address}/?{problem}&view=Replay")))
     times["a proof step"] += steps(page, 8)
     for name, act in interactions(page):
         times[name].append(timed(page, act))
@@ -132,30 +135,37 @@ def measure(browser: Browser, address: str, problem: str, long_file: Path) -> di
     return times
 
 
-def cell(rounds: list[dict[str, list[float]]], name: str) -> str:
-    times = [taken for measured in rounds for taken in measured[name]]
+def cell(rounds: list[dict[str, list[float]]], *names: str) -> str:
+    times = [taken for measured in rounds for name in names for taken in measured[name]]
     return f"{statistics.median(times):,.0f} ({max(times):,.0f})"
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "files", nargs="*", type=Path, help="theorems to click through (default: two examples)"
+    )
+    own = [urlencode({"set": file.resolve()}) for file in parser.parse_args().files]
     with tempfile.TemporaryDirectory() as folder, served(Path(folder)) as address, chromium() as browser:
         move_workspace(folder)
         (long_file := Path(folder) / "long.p").write_text(long_problem(10))
         (Path(folder) / "endless.p").write_text(ENDLESS_PROBLEM)
         run = Launch("starter", runs_folder() / "timed", "quick", 60).start()
         # The first round warms the app. Each of the others takes a problem that it has not met.
-        measure(browser, address, "puzzles/lighthouse", long_file)
-        busy = [measure(browser, address, "sets/cantor", long_file)]
+        measure(browser, address, "problem=puzzles/lighthouse", long_file)
+        busy = [measure(browser, address, "problem=sets/cantor", long_file)]
         while run.control.is_running:
             run.control.request_stop()
             time.sleep(0.5)
         idle = [
             measure(browser, address, name, long_file)
-            for name in ("sets/union_least", "orders/meet_monotone")
+            for name in own or ("problem=sets/union_least", "problem=orders/meet_monotone")
         ]
     print("| median (slowest), in ms | by itself | while a run trains |\n|---|---|---|")
     for name in idle[0]:
         print(f"| {name} | {cell(idle, name)} | {cell(busy, name)} |")
+    clicks = [name for name in idle[0] if name not in _NOT_CLICKS]
+    print(f"| every click | {cell(idle, *clicks)} | {cell(busy, *clicks)} |")
     print(f"Load average: {os.getloadavg()[1]:.1f}")
 
 
