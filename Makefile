@@ -27,9 +27,11 @@ bench: $(COMPILED) system-packages
 
 install: $(COMPILED)
 
-$(INSTALLED): requirements.txt pyproject.toml
+.venv/pyvenv.cfg: .python-version
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || { echo "D2P needs Python 3.14 or later. Name yours, as in: make run PYTHON=python3"; exit 1; }
 	$(PYTHON) -m venv --clear .venv
+
+$(INSTALLED): .venv/pyvenv.cfg requirements.txt pyproject.toml
 	@echo "Installing the pinned requirements into .venv"
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .

@@ -26,6 +26,10 @@ def kept(key: str) -> dict[str, Any]:
 def synced(key: str, value: object, changed: Callable[[Any], object]) -> dict[str, Any]:
     """A widget's arguments, for a value that is kept elsewhere."""
     st.session_state[key] = value
+    return _reporting(key, value, changed)
+
+
+def _reporting(key: str, value: object, changed: Callable[[Any], object]) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: changed(st.session_state.get(key, value))}
 
 
@@ -34,7 +38,7 @@ def synced_slider(label: str, last: int, value: int, changed: Callable[[int], No
     key = f"{label} to {last}"
     if st.session_state.get(key) != value:
         st.session_state[key] = value
-    st.slider(label, 0, last, key=key, on_change=lambda: changed(st.session_state.get(key, value)), **more)
+    st.slider(label, 0, last, **_reporting(key, value, changed), **more)
 
 
 def switch[Option](label: str, options: Sequence[Option], **more: Any) -> Option:

@@ -8,6 +8,7 @@ from d2p.data.examples import examples
 from d2p.engines.interface import Refuted
 from d2p.engines.tableau.matrix import Matrix
 from d2p.logic.clauses import clausal_form
+from d2p.model.networks import load_model
 from d2p.search.planners import make_planner
 
 INPUT_CASES = Path(__file__).parent / "input-cases"
@@ -34,6 +35,13 @@ def matrix_of(problem, translation="standard"):
 def unguided_actions(matrix, inferences=None):
     outcome = make_planner("unguided").search(matrix, Budget(inferences=inferences))
     return outcome.actions if isinstance(outcome, Refuted) else None
+
+
+def credulous_model():
+    """It cannot tell symbols apart, and so takes any two literals of one shape for the same."""
+    model = load_model()
+    model.world.dynamics.comparer.identity.weight.zero_()
+    return model
 
 
 def status_of(text, inferences=200_000, **options):

@@ -35,8 +35,7 @@ from scripts.driving import (
     settle,
     slide,
 )
-from tests.helpers import ENDLESS, MARKUP, pigeons
-from tests.test_dreaming import credulous_model
+from tests.helpers import ENDLESS, MARKUP, credulous_model, pigeons
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -31,7 +31,7 @@ from d2p.training.replay import Experience, FalseDream, ReplayBuffer, Solution
 from d2p.training.replaying import replayed
 from d2p.training.snapshot import read_snapshot
 from d2p.training.tasks import Task, Tasks
-from tests.helpers import matrix_of
+from tests.helpers import credulous_model, matrix_of
 from tests.inline import InlineExecutor
 from tests.runs import TINY, changed
 
@@ -45,13 +45,6 @@ def only_dreams(preset, **settings):
     config = changed(load_preset(preset, **settings), "replay", first_problems=0)
     config = changed(config, "queries", priced=0, greedy=0, random=0, mcts=0)
     return changed(config, "dream", every=1, problems=8, horizon=24, unsolved_share=1)
-
-
-def credulous_model():
-    """It cannot tell symbols apart, and so takes any two literals of one shape for the same."""
-    model = load_model()
-    model.world.dynamics.comparer.identity.weight.zero_()
-    return model
 
 
 def dreamed_lines(model, matrix):

@@ -155,8 +155,7 @@ def _first_legal(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each dreamer's pick, or -1 at a dead end; and the offers found illegal, [positions, most actions]."""
     offered = np.arange(scores.shape[1]) < np.array([len(position.offers) for position in positions])[:, None]
-    legal = offered & np.array([not position.state.slots for position in positions])[:, None]
-    refused, dreamers = ~offered, np.arange(len(where))
+    legal, refused, dreamers = np.zeros_like(offered), ~offered, np.arange(len(where))
     for count in _JUDGED_IN_TURN:
         ranking = np.argsort(np.where(refused[where], np.inf, -scores), axis=1)
         waiting = ~legal[where, ranking[:, 0]]

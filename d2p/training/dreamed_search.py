@@ -15,6 +15,7 @@ import numpy as np
 import torch
 
 from d2p.engines.prices import BASE_PRICE
+from d2p.engines.tableau.backtracking import LEAST_CHANCE
 from d2p.model.world.encoded_batch import EncodedBatch
 from d2p.model.world.environment import glimpse
 from d2p.model.world.heads import connect
@@ -95,14 +96,16 @@ def _legal_prices(
     moves = [
         (position.state, position.offers[pick])
         for position, ranking in zip(positions, rankings, strict=True)
-        for pick in ranking * bool(position.state.slots)
+        for pick in ranking
     ]
     verdicts, all_prices = iter(connect(encoded, moves)), []
     for position, own, ranking in zip(positions, chances.tolist(), rankings, strict=True):
         prices, left = {}, 1.0
         for pick in ranking:
-            if not position.state.slots or next(verdicts):
-                prices[position.offers[pick]] = BASE_PRICE - math.log(max(own[pick], 1e-9) / max(left, 1e-3))
+            if next(verdicts):
+                prices[position.offers[pick]] = BASE_PRICE - math.log(
+                    max(own[pick], 1e-9) / max(left, LEAST_CHANCE)
+                )
             else:
                 left -= own[pick]
         all_prices.append(prices)

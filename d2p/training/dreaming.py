@@ -45,8 +45,8 @@ def dream_and_replay(
 ) -> tuple[Tensor, dict[str, float], list[DreamFindings]] | None:
     """The loss, figures, and what the replays found. A proof that turns out false earns no reward.
 
-    Dreams begin at each window's first state, and at the start of the last `unsolved` tasks. Those of
-    them that no episode proves are searched.
+    Dreams begin at each window's first state, and at the start of the last `unsolved` tasks. Those are
+    searched too.
     """
     behaviour, windows = behaviours[0], [window for window in windows if window.states[0].legal]
     with torch.no_grad():
@@ -69,11 +69,8 @@ def dream_and_replay(
     if (dreams := dream_episodes(encoded, starts, policy, behaviours, config, rng)) is None:
         return None
     ends = [proof.end for proof in dreams.proofs]
-    left = [
-        start for start in starts[len(windows) :] if all(e.state.problem != start.state.problem for e in ends)
-    ]
     by_prices = partial(price_policy, encoded.price_head, encoded.offers, encoded.matrices)
-    ends += dream_searches(encoded, left, by_prices, config.dream.search_steps)
+    ends += dream_searches(encoded, starts[len(windows) :], by_prices, config.dream.search_steps)
     findings = [
         replayed(task, {end.line for end in ends if end.state.problem == problem})
         for problem, task in enumerate(tasks)

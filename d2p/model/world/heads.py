@@ -96,9 +96,12 @@ def assess(
 
 
 def connect(encoded: EncodedBatch, moves: Sequence[Move]) -> list[bool]:
-    """Whether each of these actions, offered to a goal, is believed to connect."""
-    pairs = [pair for state, action in moves for pair in _connection_pairs(encoded, state, [action])]
-    return (compare(encoded, pairs)[0] > 0).tolist()
+    """Whether each of these offered actions is believed to connect. A start always does."""
+    pairs = [
+        pair for state, action in moves if state.slots for pair in _connection_pairs(encoded, state, [action])
+    ]
+    verdicts = iter((compare(encoded, pairs)[0] > 0).tolist())
+    return [not state.slots or next(verdicts) for state, _ in moves]
 
 
 def _connection_pairs(encoded: EncodedBatch, state: LatentState, actions: Sequence[int]) -> list[Pair]:
