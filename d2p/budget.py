@@ -15,6 +15,7 @@ class Budget:
         self.inference_limit = 2**62 if inferences is None else inferences
         self.inferences = 0
         self.uncounted = 0.0  # Further work, in inferences' worth. A schedule minds it; the limit does not.
+        self.uncounted_limit = math.inf  # Where the slice that is under way must pause.
         self._whole: Budget | None = None
 
     @property

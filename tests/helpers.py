@@ -51,6 +51,8 @@ def status_of(text, inferences=200_000, **options):
 # Has no proof, no finite search and no finite model.
 ENDLESS = """fof(a, axiom, ![X]: ((p(f(X)) | p(g(X))) => p(X))). fof(c, conjecture, p(a)).
 fof(infinity, axiom, ![X,Y,Z]: (below(X,f(X)) & ~below(X,X) & ((below(X,Y) & below(Y,Z)) => below(X,Z))))."""
+# An endless strict order. Its tableaux soon take thousands of steps to unify two literals.
+GROWING = "fof(order, axiom, ![X]: ?[Y]: ![Z]: (~less(X,X) & less(X,Y) & (less(Y,Z) => less(X,Z))))."
 
 _HOSTILE = r"'</script><img src=x>'('**a** $b$ \\input{c} &amp;')"
 MARKUP = f"fof('<b>n</b>', conjecture, {_HOSTILE} => {_HOSTILE})."

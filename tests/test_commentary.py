@@ -15,7 +15,7 @@ from d2p.search.planners import make_planner
 from d2p.views.trace_rows import TraceRows
 from scripts.driving import ENDLESS_PROBLEM
 from tests.helpers import ENDLESS, example, matrix_of, pigeons
-from tests.test_explorer_verdicts import DOUBLING
+from tests.test_explorer_verdicts import GROWING
 
 GROUP = example("groups/exponent_two")
 
@@ -119,7 +119,7 @@ def test_a_tableau_too_large_to_replay_is_told_from_its_log(monkeypatch):
 
 @pytest.mark.parametrize("planner", ["unguided", "paths"])
 def test_terms_that_double_are_told_briefly(planner):
-    rows = TraceRows(searched(planner, DOUBLING, 300 if planner == "unguided" else 5_000).trace())
+    rows = TraceRows(searched(planner, GROWING, 300 if planner == "unguided" else 5_000).trace())
     assert max(len(row.text) for row in rows.told(rows.chosen[-40:])) <= 601
 
 

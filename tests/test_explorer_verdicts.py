@@ -42,7 +42,7 @@ from tests.inline import InlineExecutor
 from tests.pages import app_at, click, drawn
 
 # Its goals double in size at every step, so no limit on inferences bounds a search's time.
-DOUBLING = """fof(a, axiom, ![X]: (even(times(X,X)) => even(X))).
+GROWING = """fof(a, axiom, ![X]: (even(times(X,X)) => even(X))).
 fof(b, axiom, even(two)). fof(c, conjecture, even(three))."""
 DETOUR = "cnf(a, axiom, p | ~q). cnf(b, axiom, q | ~r). cnf(d, axiom, p). fof(c, conjecture, p)."
 SOCRATES = "puzzles/socrates"
@@ -66,7 +66,7 @@ def first_moves(matrix, count):
 
 
 def test_the_pages_that_search_by_themselves_end_on_terms_that_double():
-    app = app_at(set=uploaded(DOUBLING))
+    app = app_at(set=uploaded(GROWING))
     drawn(app)
     assert "From its" in drawn(app.switch_page("screens/latent_space.py"))
     app.session_state["Dream"] = "Along the proof"
@@ -75,7 +75,7 @@ def test_the_pages_that_search_by_themselves_end_on_terms_that_double():
 
 @pytest.mark.parametrize("is_cancelled", [True, False])
 def test_a_survey_stops_in_mid_search_on_cancel_and_at_its_deadline(model, monkeypatch, is_cancelled):
-    matrix, searching, search = matrix_of(DOUBLING), threading.Event(), samples.priced_proof
+    matrix, searching, search = matrix_of(GROWING), threading.Event(), samples.priced_proof
     monkeypatch.setattr(samples, "_SEARCH_SECONDS", math.inf)
     monkeypatch.setattr(samples, "priced_proof", lambda *given: searching.set() or search(*given))
     job = Job("key", lambda job: survey(model, matrix, budget=job.budget), 3600 if is_cancelled else 1)
@@ -112,16 +112,16 @@ def test_a_tree_from_the_end_of_a_proof_is_proved(world):
 
 
 def test_a_state_too_large_for_the_model_is_no_dead_end(model, monkeypatch):
-    for text, ending in ((DOUBLING, TOO_LARGE), ("fof(c, conjecture, p).", "dead end")):
+    for text, ending in ((GROWING, TOO_LARGE), ("fof(c, conjecture, p).", "dead end")):
         search = tree_search(model, matrix := matrix_of(text), Budget())
         search.run(Budget(), 100)
         assert TreeView(search).ending(search.simulations, matrix) == ending
-    kernel = first_moves(matrix := matrix_of(DOUBLING), 8)
+    kernel = first_moves(matrix := matrix_of(GROWING), 8)
     (move,) = rated_moves(
         matrix, kernel.actions, kernel.state(), single_judge(read_problems(model, [matrix]))
     )
     assert (move.ending, move.value) == (TOO_LARGE, None)
-    words = drawn(app := opened(Place(uploaded(DOUBLING), "mine"), "search_tree"))
+    words = drawn(app := opened(Place(uploaded(GROWING), "mine"), "search_tree"))
     assert "too large for the model" in words and "Nothing is left" not in words
     monkeypatch.setattr("d2p.engines.tableau.kernel.MAX_TABLEAU_TOKENS", 4096)
     app.session_state["Environment"] = "Real, no model"

@@ -15,14 +15,16 @@ from d2p.model.familiarity import FAMILIAR_SHAPE, with_seen
 from d2p.model.features import problem_features
 from d2p.search.planners import make_planner, planner_named
 from d2p.search.schedule import ByWeights
+from d2p.training import attempts
 from d2p.training.headline import Headline
 from d2p.training.hindsight import problems_in_hindsight
 from d2p.training.launch import change_plan
 from d2p.training.loop import Trainer
 from d2p.training.presets import load_preset
 from d2p.training.schedule import Progress
+from d2p.training.tasks import Task
 from d2p.training.validation import Validation
-from tests.helpers import ENDLESS, example, matrix_of, run_d2p, text_of
+from tests.helpers import ENDLESS, GROWING, example, matrix_of, run_d2p, text_of
 from tests.runs import brief, history
 
 GROUP = text_of(example("groups/right_inverse"))
@@ -126,6 +128,19 @@ def test_a_specialised_model_leaves_a_third_of_a_long_search_to_its_start():
     spent = np.array([turn.inferences for turn in engine.turns()])
     assert spent[: are_reserved.argmax()].sum() > 150_000
     assert spent[are_reserved].sum() == pytest.approx(1_000_000, rel=0.3) and 0 < engine.forecast(10**6) < 1
+
+
+def test_a_search_whose_inferences_take_for_ever_does_not_stall_a_run(monkeypatch):
+    monkeypatch.setattr(attempts, "_LEAST_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(attempts, "_SLOWEST_PER_SECOND", np.inf)
+    attempter, method = (
+        attempts.Attempter(brief(), read_checkpoint()),
+        attempts.Method("priced", 10**9, "proofs"),
+    )
+    (attempt,) = attempter.attempt(
+        method, [Task("key", matrix_of(GROWING))], np.random.default_rng(0), spent := Budget()
+    )
+    assert not attempt.is_proved and 0 < spent.inferences < 10**6
 
 
 def test_axioms_alone_are_enough_to_learn_from(tmp_path, trained):

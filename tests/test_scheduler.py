@@ -27,7 +27,7 @@ from d2p.training.scheduler.course_log import CourseLog, read_courses, within
 from d2p.training.scheduler.dreams import behaviour_losses, dream, forecast_loss
 from d2p.training.scheduler.losses import world_losses
 from d2p.views.dreamed_course import dreamed_course
-from tests.helpers import example, matrix_of, pigeons, run_d2p
+from tests.helpers import GROWING, example, matrix_of, pigeons, run_d2p
 from tests.pages import drawn, on_page
 from tests.runs import brief
 
@@ -247,6 +247,19 @@ def test_a_search_takes_the_same_turns_however_it_is_sliced_or_watched():
         return [turn.strategy for turn in engine.turns()]
 
     assert turns(400_000) == turns(7_000) and len(set(turns(400_000))) > 2
+
+
+def test_a_tableau_whose_terms_grow_cannot_keep_the_turn_however_it_is_sliced():
+    def turns(records, length):
+        engine = make_planner("auto", records=records).start(
+            matrix_of(GROWING), budget := Budget(60, 300_000)
+        )
+        while budget.inferences_left > 0:
+            engine.run(budget, length)
+        assert 50_000 < budget.uncounted < 10 * budget.inferences
+        return [turn for turn in engine.turns()[:-1] if turn.strategy == "unguided"]
+
+    assert turns(False, 10**6) == turns(True, 777)
 
 
 def test_a_strategy_that_gave_up_has_no_further_turn(weights):

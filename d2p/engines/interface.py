@@ -123,16 +123,21 @@ class Engine(ABC):
         """The chance of a verdict within so many more inferences, if it has a model of its own course."""
         return None
 
-    def run(self, budget: Budget, inferences: int) -> None:
-        """Goes on for a slice of about this many inferences. Once it has ended, it has an `outcome`."""
-        stop = budget.inferences + min(inferences, budget.inferences_left)
-        while self.outcome is None and budget.inferences < stop:
+    def run(self, budget: Budget, inferences: int, uncounted: float = math.inf) -> None:
+        """Goes on for a slice of about this many inferences, or of this much `Budget.uncounted` work.
+
+        Once it has ended, it has an `outcome`.
+        """
+        stop, outer = budget.inferences + min(inferences, budget.inferences_left), budget.uncounted_limit
+        limit = min(outer, budget.uncounted + uncounted)
+        while self.outcome is None and budget.inferences < stop and budget.uncounted < limit:
             budget.check_time()
-            before = budget.inferences
+            before, budget.uncounted_limit = budget.inferences, limit
             try:
                 self.outcome = self.step(budget, stop - before)
             finally:
                 self.inferences_spent += budget.inferences - before
+                budget.uncounted_limit = outer
 
     def finish(self, budget: Budget) -> Outcome:
         self.run(budget, budget.inferences_left)

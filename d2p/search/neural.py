@@ -1,5 +1,6 @@
 """The planners that call the world model at every step."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -61,7 +62,7 @@ class TreeEngine(Episodic):
             setup.model, matrix, budget, dream=is_dreamed, bonus=bonus, engine=setup.stepper, judge=judge
         )
 
-    def run(self, budget: Budget, inferences: int) -> None:
+    def run(self, budget: Budget, inferences: int, uncounted: float = math.inf) -> None:
         """Dreamed steps are not inferences, so slices and limits count simulations too."""
         self.outcome = self.outcome or self.step(budget, inferences)
 

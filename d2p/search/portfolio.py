@@ -12,7 +12,7 @@ from d2p.errors import OutOfTime
 from d2p.search.premise_selection import with_selections
 from d2p.search.registry import PLANNERS
 from d2p.search.reserve import RESERVE, WithReserve
-from d2p.search.schedule import Schedule, scheduled
+from d2p.search.schedule import MOST_UNCOUNTED_PER_INFERENCE, Schedule, scheduled
 
 _OPENER, _OPENING_INFERENCES, _OPENING_SHARE = "unguided", 2_000, 0.01
 _EXPLAINER, _FEWEST_EXPLAINING, _EXPLAINING_PER_CLAUSE, _MOST_EXPLAINING = (
@@ -39,7 +39,8 @@ class Portfolio(Engine):
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
         if self._current is self._opening:
             before = budget.inferences
-            self._opening.run(budget, min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left)))
+            length = min(_OPENING_INFERENCES, int(_OPENING_SHARE * budget.inferences_left))
+            self._opening.run(budget, length, MOST_UNCOUNTED_PER_INFERENCE * length)
             self._opening_inferences = budget.inferences - before
             if self._opening.outcome is None or isinstance(self._opening.outcome, GaveUp):
                 self._current = _schedule(self._matrix, self._setup, self._opening, budget)

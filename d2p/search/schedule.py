@@ -11,6 +11,8 @@ from d2p.errors import LimitExceeded, OutOfTime
 
 _FIRST_TURN, _LONGEST_TURN = 2_000, 100_000
 _TURN_GROWTH = 0.15
+# Where terms grow at each step, an inference can cost thousands, and one turn would take all the time.
+MOST_UNCOUNTED_PER_INFERENCE = 10
 
 
 SchedulerOf = Callable[[Sequence[Strategy]], Scheduler | None]
@@ -89,15 +91,16 @@ class Schedule(Engine):
         self.scheduler = scheduler or ByWeights(strategies)
         self._strategies, self._engines = strategies, dict[int, Engine]()
         self._place = self._left = 0  # Whose turn it is, and how much of it is left after a pause.
-        self._uncounted = 0.0  # In this turn.
+        self._uncounted = self._most_uncounted = 0.0  # In this turn.
         self._turns: list[Turn] = []
         self._reasons: list[str] = []
 
     def step(self, budget: Budget, inferences: int) -> Outcome | None:
-        if self._left <= 0:
+        if self._left <= 0 or self._uncounted >= self._most_uncounted:
             if self._turns:
                 self.scheduler.note(self._engines[self._place], self._turns[-1].inferences + self._uncounted)
             (self._place, self._left), self._uncounted = self.scheduler.next_turn(), 0.0
+            self._most_uncounted = MOST_UNCOUNTED_PER_INFERENCE * self._left
             self._turns.append(Turn(self._strategies[self._place].name, 0))
         place, before, uncounted = self._place, budget.inferences, budget.uncounted
         try:
@@ -141,7 +144,7 @@ class Schedule(Engine):
                 self._engines[place] = self._strategies[place].start(budget)
         except LimitExceeded as error:  # Too large for the model: the others share its part.
             return GaveUp(str(error))
-        self._engines[place].run(budget, inferences)
+        self._engines[place].run(budget, inferences, self._most_uncounted - self._uncounted)
         return self._engines[place].outcome
 
 

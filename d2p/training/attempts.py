@@ -1,6 +1,7 @@
 """Attempts at problems in the real calculus: by a planner, or by play. They give training its data."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -9,10 +10,11 @@ import numpy as np
 import torch
 
 from d2p.budget import Budget
-from d2p.engines.interface import Engine, GaveUp, Refuted, Setup
+from d2p.engines.interface import OUT_OF_INFERENCES, Engine, GaveUp, Outcome, Refuted, Setup
 from d2p.engines.records import Floats
 from d2p.engines.tableau.episodes import checked_proof, goal_origins
 from d2p.engines.tableau.steppers import open_stepper
+from d2p.errors import OutOfTime
 from d2p.model.checkpoint import Checkpoint
 from d2p.model.features import problem_features
 from d2p.model.networks import Model
@@ -37,6 +39,8 @@ from d2p.training.tasks import Task
 
 PLAYERS = ("random", "greedy")  # One episode a problem, with no search.
 _MORE_FROM_AXIOMS_ALONE, _LEMMA_INFERENCES = 4, 3_000_000
+# Where terms grow at each step, a limit on inferences bounds no time, and one search would stall the run.
+_LEAST_PATIENCE_SECONDS, _SLOWEST_PER_SECOND = 30.0, 100_000
 
 
 class Method(NamedTuple):
@@ -98,9 +102,12 @@ class Attempter:
         self, method: Method, task: Task, rng: np.random.Generator, spent: Budget
     ) -> tuple[Engine, int | None]:
         """Also the inferences that it needed, if it decided the problem."""
-        budget = Budget(inferences=min(method.inferences or spent.inferences_left, spent.inferences_left))
+        inferences = min(method.inferences or spent.inferences_left, spent.inferences_left)
+        budget = Budget(_LEAST_PATIENCE_SECONDS + (method.inferences or 0) / _SLOWEST_PER_SECOND, inferences)
         engine = planner_named(method.planner, self._setup(method, rng)).start(task.matrix, budget)
-        outcome = engine.finish(budget)
+        outcome: Outcome = OUT_OF_INFERENCES
+        with suppress(OutOfTime):
+            outcome = engine.finish(budget)
         spent.inferences += budget.inferences
         return engine, None if isinstance(outcome, GaveUp) else max(1, budget.inferences)
 

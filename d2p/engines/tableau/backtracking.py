@@ -34,7 +34,6 @@ PROVED, EXHAUSTED, PAUSED, NEEDS_ROOM = range(4)
 INFERENCE = record("node", "parent", "rule", "partner", price=np.float32, bound=np.float32)
 
 _FAILED = -1.0
-_WORK_PER_SLICE = 500_000
 _MOST_CLOSURES = 6
 LEAST_CHANCE = 1e-3
 
@@ -177,11 +176,12 @@ def _explore(
     failures: Records,
     bound: float,
     quota: int,
+    most_work: int,
     log: Records,
 ) -> int:
     registers, nodes = store.registers[0], store.nodes
     registers.work = registers.inferences = 0
-    while registers.inferences < quota and registers.work < _WORK_PER_SLICE:
+    while registers.inferences < quota and registers.work < most_work:
         if not has_room(store):
             return NEEDS_ROOM
         current = registers.top
@@ -216,10 +216,11 @@ def explore(
     failures: Records,
     bound: float,
     quota: int,
+    most_work: int,
     log: Records,
 ) -> int:
     """Goes on with the round for at most `quota` inferences, counted in the store's registers.
 
     A `log` is empty, or has room for them all.
     """
-    return _explore(code, store, choices, pruning, failures, bound, quota, log)
+    return _explore(code, store, choices, pruning, failures, bound, quota, most_work, log)

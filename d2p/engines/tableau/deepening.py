@@ -33,6 +33,7 @@ LAST_BOUND = 1e7
 _MAX_VARIABLES = 1 << 24
 _THIN_GROWTH, _THIN_ROUNDS = 1.5, 24
 _WORK_PER_INFERENCE = 32  # Unifications that fail are no inferences, but take most of the time.
+_WORK_PER_SLICE = 500_000
 _NO_LOG = np.empty(0, INFERENCE)
 
 
@@ -83,7 +84,12 @@ class Deepening(Engine):
         choices, pruning, store = self._parameters.choices, self._parameters.pruning, self._store
         room = self._log.room if self._log else _NO_LOG
         quota = min(inferences, len(room) or inferences)
-        event = explore(self._matrix.code, store, choices, pruning, self._failures, self._bound, quota, room)
+        work = math.ceil(
+            min(_WORK_PER_SLICE, _WORK_PER_INFERENCE * (budget.uncounted_limit - budget.uncounted))
+        )
+        event = explore(
+            self._matrix.code, store, choices, pruning, self._failures, self._bound, quota, work, room
+        )
         spent = int(store.registers[0]["inferences"])
         budget.inferences, self._spent = budget.inferences + spent, self._spent + spent
         budget.uncounted += int(store.registers[0]["work"]) / _WORK_PER_INFERENCE
