@@ -18,7 +18,7 @@ def problem_features(matrix: Matrix) -> Floats:
     tokens, keys = cells["token"][are_own[matrix.cell_clauses]], own_literals["key"]
     lengths, variables = (clauses["stop"] - clauses["first"])[are_own], clauses["variables"][are_own]
     positives = np.bincount(literals["clause"], literals["key"] & 1, len(clauses))[are_own]
-    symbols = np.unique(tokens[tokens >= 0])
+    symbols = np.flatnonzero(np.bincount(tokens[tokens >= 0]))
     are_predicates = np.array([symbol.is_predicate for symbol in signature.symbols])[symbols]
     are_equations, are_goals = keys >> 1 == EQUALITY, matrix.from_conjecture[are_own]
     sizes = {

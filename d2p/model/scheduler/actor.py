@@ -10,6 +10,8 @@ from d2p.engines.records import Floats
 from d2p.model.scheduler.course import REPORT_WIDTH, Course, Lineup, UsualShare, report_of
 from d2p.model.scheduler.network import CLASSES, GROUPS, HIDDEN, SchedulerNetwork
 
+_FIRST_CLASSES = CLASSES * np.arange(GROUPS)
+
 
 class Actor:
     def __init__(
@@ -78,4 +80,4 @@ class Actor:
         hidden = new + update * (before - new)
         seen = np.maximum(linear("recurrent.posterior.0", np.concatenate([hidden, report])), 0)
         classes = linear("recurrent.posterior.2", seen).reshape(GROUPS, CLASSES).argmax(1)
-        return hidden, weights["recurrent.codes.weight"][:, classes + CLASSES * np.arange(GROUPS)].sum(1)
+        return hidden, np.add.reduce(weights["recurrent.codes.weight"].take(classes + _FIRST_CLASSES, 1), 1)

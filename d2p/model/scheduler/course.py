@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,9 +18,9 @@ INFERENCES_PER_SECOND = 7e6  # Time is told in inferences' worth.
 _FIRST_TURN, _TURN_GROWTH, _LONGEST_TURN = 6_000, 0.7, 1_000_000
 
 
-def turn_length(given: Array) -> Array:
+def turn_length(given: Array, at_most: Callable[[Array, int], Array] = np.minimum) -> Array:
     """The inferences of a strategy's next turn, from those that it has been given."""
-    return (_FIRST_TURN + _TURN_GROWTH * given).clip(max=_LONGEST_TURN)
+    return at_most(_FIRST_TURN + _TURN_GROWTH * given, _LONGEST_TURN)
 
 
 def given_after(given: Array, turns: Array) -> Array:
@@ -42,7 +42,7 @@ def report_of(counters: Mapping[str, float]) -> Floats:
     report = [0.0] * REPORT_WIDTH
     for name, count in counters.items():
         report[_checksum(name.rpartition(" / ")[2]) % REPORT_WIDTH] += count
-    return np.log1p(np.minimum(np.abs(report), 1e12)).astype(np.float32) / np.float32(4)
+    return np.array([count and math.log1p(min(abs(count), 1e12)) / 4 for count in report], np.float32)
 
 
 class UsualShare(NamedTuple):

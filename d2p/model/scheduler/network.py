@@ -11,6 +11,7 @@ With all weights zero, time goes by the usual weights.
 
 import math
 from collections.abc import Mapping
+from operator import attrgetter
 from types import ModuleType
 from typing import NamedTuple
 
@@ -109,9 +110,11 @@ class SchedulerNetwork:
 
     def __init__(self, weights: Mapping[str, Array], library: ModuleType = np) -> None:
         self.weights, self._library = weights, library
-        # numpy's own `clip` takes several times as long.
-        names = ("maximum", "minimum") if library is np else ("clamp_min", "clamp_max")
-        self._at_least, self._at_most = (getattr(library, name) for name in names)
+        # numpy's own `clip` and `amax` take several times as long.
+        names = (
+            ("maximum", "minimum", "maximum.reduce") if library is np else ("clamp_min", "clamp_max", "amax")
+        )
+        self._at_least, self._at_most, self._largest = attrgetter(*names)(library)
         self._turns_ahead = self._array(range(_LOOK_AHEAD))
         self._knots, self._doublings = self._array(range(_KNOTS)), self._array(DOUBLINGS)
 
@@ -135,8 +138,8 @@ class SchedulerNetwork:
             0 * reading.times[..., 0], are_live, reported, blank, blank, blank[..., :1] + _READING_TIME
         )
 
-    def actions(self, reading: ReadLineup, given: Array) -> Array:
-        return reading.vectors + self.linear("world.progress", self._scale(given + turn_length(given)))
+    def actions(self, reading: ReadLineup, given_by_the_end: Array) -> Array:
+        return reading.vectors + self.linear("world.progress", self._scale(given_by_the_end))
 
     def context(self, hidden: Array, code: Array, total: Array, reported: Array) -> Array:
         """What the search has shown so far, for each strategy. `total` is what all have been given."""
@@ -148,16 +151,17 @@ class SchedulerNetwork:
         given = given_after(state.given, self._turns_ahead.reshape(-1, *[1] * state.given.ndim))
         ahead = self.outlook(reading, given, given + (reading.kin @ state.given[..., None])[..., 0], context)
         odds = self._library.exp(ahead.verdict_logits)
-        survivals = (1 / (1 + odds)).cumprod(0)
-        ratios = (survivals * odds).cumsum(0) / (survivals * (1 + odds) * ahead.times).cumsum(0)
-        merits = self._library.where(state.are_live, self._library.log(self._library.amax(ratios, 0)), _NEVER)
-        return Outlook(*[part[0] for part in ahead[:-1]])._replace(merits=merits)
+        survivals = (1 / (outcomes := 1 + odds)).cumprod(0)
+        ratios = (survivals * odds).cumsum(0) / (survivals * outcomes * ahead.times).cumsum(0)
+        merits = self._library.where(state.are_live, self._library.log(self._largest(ratios, 0)), _NEVER)
+        return Outlook._make([*[part[0] for part in ahead[:-1]], merits])
 
     def outlook(self, reading: ReadLineup, given: Array, given_to_family: Array, context: Array) -> Outlook:
-        log, lengths, actions = self._library.log, turn_length(given), self.actions(reading, given)
+        log, lengths = self._library.log, turn_length(given, self._at_most)
+        actions = self.actions(reading, by_the_end := given + lengths)
         vectors = self._at_least(self.linear("world.trunk", self._at_least(actions + context, 0)), 0)
         endings, times = self.linear("world.endings", vectors), reading.times
-        usual = reading.lineup.log_weights - log(given + lengths + reading.lineup.head_starts)
+        usual = reading.lineup.log_weights - log(by_the_end + reading.lineup.head_starts)
         starting = (given_to_family == 0) * times[..., 0] + (given == 0) * times[..., 1]
         return Outlook(
             actions,
@@ -175,7 +179,7 @@ class SchedulerNetwork:
 
     def corrected_merits(self, outlook: Outlook) -> Array:
         library, merits = self._library, outlook.merits
-        behind = self._at_least(merits - library.amax(merits, -1)[..., None], -6) / 2
+        behind = self._at_least(merits - self._largest(merits, -1)[..., None], -6) / 2
         inputs = [outlook.vectors, behind[..., None], library.log(outlook.times / outlook.lengths)[..., None]]
         return merits + self.mlp("behaviour.actor", library.concat(inputs, -1))[..., 0]
 
@@ -184,7 +188,7 @@ class SchedulerNetwork:
         library = self._library
         shortfall = library.log(_LONG_SEARCH / (state.given.sum(-1) + _OPENING))
         shortfall = self._at_most(self._at_least(shortfall, _LEAST_LOG_SHORTFALL), _MOST_LOG_SHORTFALL)
-        least = library.amax(logits - outlook.usual, -1) - shortfall
+        least = self._largest(logits - outlook.usual, -1) - shortfall
         return library.where(
             state.are_live, library.maximum(logits, outlook.usual + least[..., None]), _NEVER
         )
@@ -194,7 +198,7 @@ class SchedulerNetwork:
         library, live, total = self._library, state.are_live, state.given.sum(-1) + _OPENING
         chances = live / (1 + library.exp(-outlook.verdict_logits.clip(min=-30)))
         shares = (chances + 1e-12) / (chances + 1e-12).sum(-1)[..., None]
-        best = library.amax(outlook.merits, -1).clip(min=-30) + library.log(state.time[..., 0])
+        best = self._largest(outlook.merits, -1).clip(min=-30) + library.log(state.time[..., 0])
         sizes = library.stack([chances.sum(-1) + 1e-4, total / 1e6, state.time[..., 0] / total], -1)
         pooled = (shares[..., None] * outlook.vectors).sum(-2)
         inputs = [pooled, state.hidden, self._scale(total), library.log(sizes) / 2, best[..., None] / 2]

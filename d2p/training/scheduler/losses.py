@@ -84,7 +84,8 @@ def world_losses(
 ) -> dict[str, Tensor]:
     courses = sorted(courses, key=lambda course: -len(course.places))
     network, recurrent, turns = weights.network(), weights.recurrent, turns_of(weights, courses, noisy)
-    hidden, codes = _latents(weights, turns, network.actions(turns.reading, turns.given)[:, 0], noisy)
+    actions = network.actions(turns.reading, turns.given + turn_length(turns.given, torch.clamp_max))
+    hidden, codes = _latents(weights, turns, actions[:, 0], noisy)
 
     def at(latents: Tensor, rows: np.ndarray) -> Tensor:
         return take(torch.cat([latents.new_zeros(1, HIDDEN), latents]), rows + 1)
