@@ -28,7 +28,8 @@ from explorer.text import counted, errors_as_notes, heading, note, remark
 from explorer.widgets import UNLABELLED, kept, switch, synced
 
 TOOLS = ("Point", "Selection", "Type a goal", "Between")
-_COUNTS, _USUAL_COUNT = (1, 10, 30, 100, 300, 1_000), 10
+_COUNTS = (1, 10, 30, 100, 300, 1_000)
+_EXAMPLES_AT_FIRST = 10  # They are tiny. Of any other set, ten problems would take seconds.
 
 
 def draw() -> None:
@@ -47,8 +48,9 @@ def draw() -> None:
     count, counts = 1, [*[count for count in _COUNTS if count < size], size]
     if size > 1:
         about = "The problem on show, and a sample of the rest of its set."
+        first = _EXAMPLES_AT_FIRST if here().set == "examples" else 1
         count = st.sidebar.select_slider(
-            "Problems", counts, min(_USUAL_COUNT, size), help=about, **kept(f"problems of {here().set}")
+            "Problems", counts, first, help=about, **kept(f"problems of {here().set}")
         )
     if (gathered := gather(count)) is None:
         return

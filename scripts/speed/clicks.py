@@ -143,9 +143,14 @@ def cell(rounds: list[dict[str, list[float]]], *names: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "files", nargs="*", type=Path, help="theorems to click through (default: two examples)"
+        "files",
+        nargs="*",
+        type=Path,
+        help="theorems, each opened in its folder's set (default: two examples)",
     )
-    own = [urlencode({"set": file.resolve()}) for file in parser.parse_args().files]
+    own = [
+        urlencode({"set": file.resolve().parent, "problem": file.stem}) for file in parser.parse_args().files
+    ]
     with tempfile.TemporaryDirectory() as folder, served(Path(folder)) as address, chromium() as browser:
         move_workspace(folder)
         (long_file := Path(folder) / "long.p").write_text(long_problem(10))
