@@ -21,7 +21,7 @@ from d2p.model.world.actions import embed_actions
 from d2p.model.world.behaviour import value_logits
 from d2p.model.world.decoding import decode, decode_state_latent, decode_summaries, state_latent, summarise
 from d2p.model.world.encoded_batch import EncodedBatch, by_itself, fits
-from d2p.model.world.environment import decode_state, first_state, read_problems
+from d2p.model.world.environment import decode_states, first_state, read_problems
 from d2p.model.world.latent import summaries_of
 from d2p.views.marking import wrong_tokens
 
@@ -136,12 +136,8 @@ def survey(
 
     met, walks = gather([visit.state.slots or None for visit in visits])
     items = [
-        item(
-            i,
-            [s.literal for s in visits[i].state.slots],
-            [s.literal for s in decode_state(encoded, latents[i])],
-        )
-        for i in met
+        item(i, [slot.literal for slot in visits[i].state.slots], [slot.literal for slot in slots])
+        for i, slots in zip(met, decode_states(encoded, 0, [latents[i] for i in met]), strict=True)
     ]
     for place in range(0, len(met), 1 + sum(len(one.literals) for one in items) // _MOST_READ_BACK):
         read = decode_state_latent(encoded, 0, state_latent(encoded, latents[met[place]]))

@@ -1,6 +1,6 @@
 """The latent environment: the dynamics and the heads, with no encoder and no calculus."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -92,9 +92,21 @@ def first_state(encoded: EncodedBatch) -> tuple[LatentState, list[int]]:
 
 
 def decode_state(encoded: EncodedBatch, state: LatentState) -> list[Slot]:
+    return decode_states(encoded, state.problem, [state])[0]
+
+
+def decode_states(encoded: EncodedBatch, problem: int, states: Sequence[LatentState]) -> list[list[Slot]]:
+    """The states of an episode share most of their latents, and each is read once."""
+    distinct = {slot.tokens: slot for state in states for slot in state.slots}
+    read = dict(zip(distinct, decode(encoded, problem, list(distinct.values())), strict=True))
+    return [_with_shared_variables(state, read) for state in states]
+
+
+def _with_shared_variables(state: LatentState, read: Mapping[int, Literal]) -> list[Slot]:
     """Symbols are read from the latents; which variables the slots share, from their shapes."""
     literals = []
-    for slot, (positive, atom) in zip(state.slots, decode(encoded, state.problem, state.slots), strict=True):
+    for slot in state.slots:
+        positive, atom = read[slot.tokens]
         names = list(dict.fromkeys(token for token in slot.shape if token < 0))
         # A variable that the shape lacks is a slip of the decoder, and is shared with nothing.
         names += [-(1 << 40) - slot.tokens - place for place in range(len(atom))]
