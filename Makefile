@@ -33,11 +33,12 @@ install: $(COMPILED)
 
 $(INSTALLED): .venv/pyvenv.cfg requirements.txt pyproject.toml
 	@echo "Installing the pinned requirements into .venv"
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile -r requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
 	touch $@
 
 $(COMPILED): $(INSTALLED)
+	$(BIN)/python -m compileall -q d2p explorer
 	for planner in auto mcts dream; do $(BIN)/d2p prove examples/puzzles/socrates --planner $$planner > /dev/null || exit; done
 	touch $@
 

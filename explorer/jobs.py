@@ -66,11 +66,11 @@ def job_for[Made](
 ) -> Job[Made]:
     """A tab has one job of each name. A new key cancels the one before, and so does closing the tab."""
     jobs = _jobs()
-    if name not in jobs or jobs[name].key != key:
+    if (job := jobs.get(name)) is None or job.key != key:
         forget(name)
-        jobs[name] = Job(key, work, seconds)
-        jobs[name].thread.join(_PATIENCE_SECONDS)
-    return jobs[name]
+        job = jobs[name] = Job(key, work, seconds)
+        job.thread.join(_PATIENCE_SECONDS)  # A later run of the page may forget it meanwhile.
+    return job
 
 
 def forget(name: str) -> None:

@@ -26,12 +26,14 @@ from d2p.views.by_hand import Notebook
 from d2p.views.dreams import DreamedStep, Side
 from d2p.views.finishing import finish
 from d2p.views.survey import survey
+from explorer import jobs
 from explorer.figures.common import logarithmic
 from explorer.memory import _memory_of
 from explorer.sets import set_titles
 from explorer.widgets import completed
 from tests.helpers import example, matrix_of
 from tests.pages import app_at, click, drawn, on_page, shown_by
+from tests.runs import wait_until
 
 SOCRATES = "puzzles/socrates"
 
@@ -188,3 +190,16 @@ def test_a_departure_names_the_action_that_was_wrong():
 @pytest.mark.parametrize(("low", "high"), [(0.11, 0.45), (0.03, 0.9), (1e-4, 1.0), (2e-4, 3600), (5, 20_000)])
 def test_a_logarithmic_axis_has_several_labels_and_not_too_many(low, high):
     assert 2 <= sum(low <= tick <= high for tick in logarithmic([0, low, high], 5)["tickvals"]) <= 5
+
+
+def test_a_job_that_is_forgotten_while_its_page_waits_for_it_ends_quietly(monkeypatch):
+    held = {}
+    monkeypatch.setattr(jobs, "_jobs", lambda: held)
+
+    def work(job):
+        wait_until(lambda: held)
+        jobs.forget("lab")
+        job.budget.check_time()
+
+    (job := jobs.job_for("lab", 1, work)).thread.join()
+    assert job.cancelled and job.error is None and not held

@@ -144,9 +144,9 @@ def measure(browser: Browser, address: str, work: Workload, features: Collection
     page.goto(address)
     settle(page)
     for use in chain(_of_study(page, work), _of_input(page, work), _of_sets(page, work)):
+        if costs.keys() >= set(features) - _NOT_ON_A_PAGE:  # Not sooner, or the last one would not tidy up.
+            break
         costs[use.feature] = cost_of(partial(_use, use), server)
         settle(page)
-        if costs.keys() >= set(features) - _NOT_ON_A_PAGE:
-            break
     page.context.close()
     return costs
