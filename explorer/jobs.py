@@ -12,7 +12,7 @@ from d2p.errors import D2PError, OutOfTime
 from explorer.text import note
 
 USUAL_SECONDS, MOST_SECONDS = 600.0, 3600.0
-_PATIENCE_SECONDS, _POLL_SECONDS = 0.6, 0.3
+_PATIENCE_SECONDS, _POLL_SECONDS = 0.75, 0.3
 
 
 class Job[Made]:
