@@ -139,7 +139,7 @@ def _use(use: Use) -> None:
 
 def measure(browser: Browser, address: str, work: Workload, features: Collection[str]) -> dict[str, Cost]:
     """A use builds on those before it, so it stops only once it has all the features."""
-    page, costs = new_tab(browser), {}
+    page, costs = new_tab(browser), dict[str, Cost]()
     server = next(one for one in psutil.Process().children() if "explorer.serving" in one.cmdline())
     page.goto(address)
     settle(page)
